@@ -1,0 +1,30 @@
+/* The one place where the core asks for memory. */
+#include "base/base.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *resize(void *block, size_t count, size_t size) {
+    if (size != 0 && count > PTRDIFF_MAX / size) return NULL;
+    return realloc(block, DA_MAX(count * size, 1));
+}
+
+void *da_alloc(size_t count, size_t size) { return resize(NULL, count, size); }
+
+void *da_alloc_zeroed(size_t count, size_t size) {
+    return calloc(DA_MAX(count, 1), DA_MAX(size, 1));
+}
+
+void da_free(void *block) { free(block); }
+
+da_status da_reserve(void *array, size_t *capacity, size_t needed, size_t size) {
+    if (needed <= *capacity) return DA_OK;
+    size_t grown = DA_MAX(needed, 2 * *capacity + 16);
+    void *block;
+    memcpy(&block, array, sizeof block);
+    block = resize(block, grown, size);
+    if (!block) return DA_NO_MEMORY;
+    memcpy(array, &block, sizeof block);
+    *capacity = grown;
+    return DA_OK;
+}

@@ -1,0 +1,7 @@
+#include "bind/bind.h"
+
+static PyMethodDef methods[] = {
+    {0},
+};
+
+int bind_pixel(PyObject *module) { return PyModule_AddFunctions(module, methods); }

@@ -1,0 +1,95 @@
+/* Packs a whole set of rectangles onto as few and as small pages as it can.
+ *
+ *     da_pack_options options = da_default_pack_options();
+ *     da_layout layout = {.rects = rects, .pages = pages, .rotated = rotated};
+ *     da_status status = da_pack(sizes, count, &options, &layout);
+ *     da_free(layout.page_sizes); */
+#ifndef DA_PACK_H
+#define DA_PACK_H
+
+#include "place/place.h"
+
+#define DA_MAX_RECTS 16000000
+
+/* Each sorts the largest first, and keeps equals in input order. */
+#define DA_ORDERS(X)                                                                               \
+    X(DA_ORDER_INPUT, "input")                                                                     \
+    X(DA_ORDER_HEIGHT, "height")                                                                   \
+    X(DA_ORDER_WIDTH, "width")                                                                     \
+    X(DA_ORDER_AREA, "area")                                                                       \
+    X(DA_ORDER_PERIMETER, "perimeter")                                                             \
+    X(DA_ORDER_LONG_SIDE, "long-side")                                                             \
+    X(DA_ORDER_SHORT_SIDE, "short-side")
+
+#define DA_ORDER_NAME(name, text) name,
+typedef enum { DA_ORDERS(DA_ORDER_NAME) } da_order;
+
+typedef enum { DA_FAST, DA_GOOD, DA_BEST } da_effort;
+
+/* The sizes that a page may have. */
+typedef struct {
+    da_size largest; /* a height of 0 means one strip, as tall as it has to be */
+    int32_t multiple_of;
+    bool power_of_two, square;
+    bool shrink; /* if not, every page is as large as it may be */
+} da_page_rules;
+
+typedef struct {
+    da_page_rules page;
+    int32_t padding; /* between rectangles */
+    int32_t border;  /* between rectangles and the edge of the page */
+    int32_t align;   /* each rectangle starts on a block of this side, and shares no block */
+    const uint8_t *may_rotate; /* one flag for each rectangle; NULL for none */
+    const int32_t *groups;     /* rectangles with the same number from 0 to count - 1 share a page;
+                                  -1 for a loose one; NULL for none */
+
+    /* One pass of one algorithm, or NULL to search for the densest layout. */
+    const da_algorithm *algorithm;
+    da_order order;
+
+    /* For the search. */
+    da_effort effort;
+    int32_t threads;
+    /* The most pages that are of use, or 0. The search tries harder while it has more. */
+    int32_t max_pages;
+
+    /* Called now and then on the calling thread, with the share of the effort spent so far, which
+     * passes 1 in overtime. May be NULL. */
+    enum da_verdict (*poll)(void *context, double progress);
+    void *context;
+} da_pack_options;
+
+typedef enum da_verdict {
+    DA_CARRY_ON, /* until the effort is spent */
+    DA_OVERTIME, /* even if the effort is spent */
+    DA_ABORT,    /* da_pack returns DA_STOPPED */
+} da_verdict;
+
+typedef struct {
+    /* The caller's arrays, one element for each rectangle, in input order. */
+    da_rect *rects; /* as they lie on the page */
+    int32_t *pages;
+    uint8_t *rotated;
+
+    da_size *page_sizes; /* the caller frees it with da_free, whatever the status */
+    int32_t page_count;
+    /* No layout has fewer pages, or less page area, than these. */
+    int32_t least_pages;
+    int64_t least_area;
+    /* After DA_FULL: a rectangle that fits no page, alone or else with its group. */
+    int32_t culprit;
+    bool culprit_fits_alone;
+} da_layout;
+
+da_pack_options da_default_pack_options(void);
+
+/* Sides are 1 to DA_MAX_SIDE, and a page's side plus the padding is DA_MAX_SIDE at most. */
+da_status da_pack(const da_size *sizes, int32_t count, const da_pack_options *options,
+                  da_layout *layout);
+
+/* Finds two rectangles on one page that overlap or are less than `gap` apart, in O(n log n). It
+ * shares no code with the packers. DA_OK if there are none, or else DA_INVALID and their `pair`. */
+da_status da_find_overlap(const da_rect *rects, const int32_t *pages, int32_t count, int32_t gap,
+                          int32_t pair[2]);
+
+#endif

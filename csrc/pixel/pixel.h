@@ -1,0 +1,6 @@
+#ifndef DA_PIXEL_H
+#define DA_PIXEL_H
+
+#include "base/base.h"
+
+#endif

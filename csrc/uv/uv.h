@@ -1,0 +1,6 @@
+#ifndef DA_UV_H
+#define DA_UV_H
+
+#include "base/base.h"
+
+#endif

@@ -1,0 +1,1 @@
+# Stubs for csrc/bind/uv.c.

@@ -1,0 +1,88 @@
+"""An atlas: pages of pixels, and named frames that say where each sprite lies on them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .drawable import Drawable
+
+
+class Frame(NamedTuple):
+    """One sprite's place, trim and extras. Several frames may share one rectangle."""
+
+    page: int
+    rect: tuple[int, int, int, int]
+    """x, y, width and height as it lies on the page, without its ring."""
+    rotation: int
+    """Degrees by which the sprite was turned clockwise to lie on the page: 0, 90, 180 or 270."""
+    offset: tuple[int, int]
+    """Left and top of the trimmed part within the upright, untrimmed image."""
+    source_size: tuple[int, int]
+    """Width and height of the upright, untrimmed image."""
+    page_size: tuple[int, int]
+    pivot: tuple[float, float] | None = None
+    """From 0 to 1 across the untrimmed image, y down."""
+    borders: tuple[int, int, int, int] | None = None
+    """Nine-slice insets into the untrimmed image: left, top, right, bottom."""
+
+    @property
+    def rotated(self) -> bool:
+        return self.rotation != 0
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height of the trimmed sprite, upright."""
+        _, _, width, height = self.rect
+        return (height, width) if self.rotation % 180 else (width, height)
+
+    @property
+    def trimmed(self) -> bool:
+        return self.size != self.source_size
+
+    @property
+    def uv(self) -> NDArray[np.float32]:
+        """(4, 2) UVs of the upright sprite's corners: BL, BR, TL, TR."""
+        from .uv import quads
+
+        # A half turn is both flips.
+        flip = self.rotation >= 180
+        return quads([self.rect], self.page_size, self.rotation % 180 != 0, flip, flip)[0]
+
+
+@dataclass(eq=False, repr=False)
+class Atlas(Drawable):
+    """Pages as (height, width, 4) uint8 arrays, and frames by name."""
+
+    pages: list[NDArray[np.uint8]]
+    frames: dict[str, Frame]
+    animations: dict[str, list[str]] = field(default_factory=dict)
+    """Frame names in playing order, by animation name."""
+    scale: float = 1.0
+    premultiplied: bool = False
+    extrude: int | None = None
+    """Width of the ring round each frame. None if unknown, as for another tool's atlas."""
+
+    @property
+    def occupancy(self) -> float:
+        """The share of the pages that frames cover, counting a shared rectangle once."""
+        places = {(frame.page, frame.rect) for frame in self.frames.values()}
+        area = sum(page.shape[0] * page.shape[1] for page in self.pages)
+        return sum(rect[2] * rect[3] for _, rect in places) / area if area else 0.0
+
+    def extract(self, name: str) -> NDArray[np.uint8]:
+        """Return a copy of a frame's image, upright and untrimmed."""
+        frame = self.frames[name]
+        x, y, width, height = frame.rect
+        block = np.rot90(
+            self.pages[frame.page][y : y + height, x : x + width], frame.rotation // 90
+        )
+        image = np.zeros((*frame.source_size[::-1], 4), np.uint8)
+        left, top = frame.offset
+        image[top : top + block.shape[0], left : left + block.shape[1]] = block
+        return image
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(f"{page.shape[1]}x{page.shape[0]}" for page in self.pages)
+        return f"<Atlas: {len(self.frames)} frames on [{sizes}], {self.occupancy:.1%} occupied>"
