@@ -1,0 +1,75 @@
+/* The free rectangles of a page, as four 16-bit columns that vectors scan many at a time. */
+#ifndef DA_FREE_LIST_H
+#define DA_FREE_LIST_H
+
+#include "base/base.h"
+
+typedef struct da_scans da_scans;
+
+/* It starts out zeroed. Rows past `count` have no width, so scans need no tail loop. */
+typedef struct {
+    int16_t *x, *y, *w, *h;
+    int16_t *keys;  /* scratch for scans */
+    int32_t *found; /* the rows that the last scan found, in rising order */
+    int32_t count, capacity;
+    const da_scans *scans;
+    da_rect *pieces; /* scratch for carving */
+    size_t piece_capacity;
+} da_free_list;
+
+/* A 16-bit summary of a rule's score, so that a scan can pass over all but the best few rows. */
+typedef enum { DA_BY_NOTHING, DA_BY_Y, DA_BY_SHORT_SIDE, DA_BY_LONG_SIDE, DA_BY_AREA } da_scan_key;
+
+struct da_scans {
+    int32_t (*fitting)(const da_free_list *list, da_size size, da_scan_key key);
+    int32_t (*touching)(const da_free_list *list, da_rect rect);
+};
+extern const da_scans da_plain_scans, da_vector_scans;
+
+/* Leaves one free rectangle, the whole page. */
+da_status da_free_list_reset(da_free_list *list, int32_t width, int32_t height);
+void da_free_list_destroy(da_free_list *list);
+
+/* Makes room for `extra` more rows. It keeps `found`. */
+da_status da_free_list_grow(da_free_list *list, int32_t extra);
+static inline da_status da_free_list_reserve(da_free_list *list, int32_t extra) {
+    return list->count + extra <= list->capacity ? DA_OK : da_free_list_grow(list, extra);
+}
+
+/* Takes `rect` out of a list of maximal free rectangles, and keeps them maximal. New ones that
+ * cannot hold `smallest` are dropped. On failure the list is unchanged. */
+da_status da_free_list_carve(da_free_list *list, da_rect rect, da_size smallest);
+
+/* Finds the rows that hold `size` and have the least key among those. Returns how many. */
+static inline int32_t da_free_list_fitting(da_free_list *list, da_size size, da_scan_key key) {
+    return list->scans->fitting(list, size, key);
+}
+
+/* Finds the rows that overlap or touch `rect`, if only at a corner. Returns how many. */
+static inline int32_t da_free_list_touching(da_free_list *list, da_rect rect) {
+    return list->scans->touching(list, rect);
+}
+
+static inline da_rect da_free_list_get(const da_free_list *list, int32_t row) {
+    return (da_rect){list->x[row], list->y[row], list->w[row], list->h[row]};
+}
+
+static inline void da_free_list_set(da_free_list *list, int32_t row, da_rect rect) {
+    list->x[row] = (int16_t)rect.x;
+    list->y[row] = (int16_t)rect.y;
+    list->w[row] = (int16_t)rect.w;
+    list->h[row] = (int16_t)rect.h;
+}
+
+/* Room must have been reserved. */
+static inline void da_free_list_add(da_free_list *list, da_rect rect) {
+    da_free_list_set(list, list->count++, rect);
+}
+
+/* The last row takes the removed one's place. */
+static inline void da_free_list_remove(da_free_list *list, int32_t row) {
+    da_free_list_set(list, row, da_free_list_get(list, --list->count));
+    list->w[list->count] = 0;
+}
+
+#endif

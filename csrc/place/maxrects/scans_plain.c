@@ -1,0 +1,3 @@
+#include "place/maxrects/scans.h"
+
+const da_scans da_plain_scans = {fitting, touching};
