@@ -12,6 +12,8 @@
 #define NO_IMPORT_ARRAY
 #endif
 #include <numpy/arrayobject.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "dynatlas.h"
 
