@@ -1,0 +1,45 @@
+"""Arrays and Pillow images in the one form that the core reads."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import PIL.Image
+    from numpy.typing import ArrayLike
+
+Image: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.uint8]]
+ImageLike: TypeAlias = "ArrayLike | PIL.Image.Image"
+
+
+def to_rgba(image: ImageLike, name: str = "image") -> Image:
+    """Return grey, grey-alpha, RGB or RGBA texels as RGBA with contiguous rows.
+
+    The result may be the caller's own array, so do not write to it. `name` is for errors.
+    """
+    array = _from_pillow(image) if hasattr(image, "getbands") else np.asarray(image)  # type: ignore[arg-type]
+    if array.dtype != np.uint8:
+        raise TypeError(f"{name} must hold uint8 texels, not {array.dtype}")
+    if array.ndim not in (2, 3) or not array.size or (array.ndim == 3 and array.shape[2] > 4):
+        raise ValueError(
+            f"{name} must have shape (height, width) or (height, width, 1 to 4) "
+            f"and at least one texel, not {array.shape}"
+        )
+    height, width, channels = (*array.shape, 1)[:3]
+    if channels == 4:
+        return array if array.strides[1:] == (4, 1) else np.array(array, order="C")
+    array = array.reshape(height, width, channels)
+    rgba = np.empty((height, width, 4), np.uint8)
+    rgba[..., :3] = array if channels == 3 else array[..., :1]
+    rgba[..., 3] = array[..., 1] if channels == 2 else 255
+    return rgba
+
+
+def _from_pillow(image: "PIL.Image.Image") -> Image:
+    if image.mode == "F":
+        return np.asarray(image)  # Floats have no agreed range, so the caller refuses them.
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
+        grey = np.asarray(image)
+        alpha = np.where(grey == image.info.get("transparency", -1), 0, 255)
+        return np.dstack([grey.clip(0, 65535) >> 8, alpha]).astype(np.uint8)
+    return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))

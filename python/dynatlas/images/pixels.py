@@ -1,0 +1,58 @@
+"""Trimming, extruding and treating alpha. No function here changes its argument."""
+
+from operator import index
+
+import numpy as np
+
+from .. import _core
+from .arrays import Image, ImageLike, to_rgba
+
+BLEED_RADIUS = 2
+
+
+def distance(value: int, name: str, most: int = _core.MAX_SIDE) -> int:
+    """Return `value` if it is a whole number from 0 to `most`."""
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not 0 <= value <= most:
+        raise ValueError(f"{name} must be from 0 to {most}, not {value}")
+    return index(value)
+
+
+def trim(image: ImageLike) -> tuple[Image, tuple[int, int]]:
+    """Return a copy of the visible part of `image`, and its (left, top) within the image.
+
+    Any alpha above 0 is visible. An image that is clear throughout gives its first texel.
+    """
+    return _core.cut(to_rgba(image), True, 0, 0, 0)
+
+
+def extrude(image: ImageLike, width: int = 1) -> Image:
+    """Return `image` inside a ring of its repeated edge, `width` texels wide."""
+    return _core.cut(to_rgba(image), False, distance(width, "width"), 0, 0)[0]
+
+
+def bleed(image: ImageLike, radius: int = BLEED_RADIUS) -> Image:
+    """Return `image` with colour spread `radius` texels into its clear parts.
+
+    Filtering then draws no dark rim. Other clear texels become zero; visible ones never change.
+    """
+    result = np.array(to_rgba(image), order="C")
+    _core.bleed(result, distance(radius, "radius"))
+    return result
+
+
+def premultiply(image: ImageLike) -> Image:
+    """Return `image` with its colour multiplied by its alpha."""
+    result = np.array(to_rgba(image), order="C")
+    _core.premultiply(result)
+    return result
+
+
+def unpremultiply(image: ImageLike) -> Image:
+    """Return a premultiplied `image` with straight alpha. `premultiply` undoes this exactly."""
+    result = np.array(to_rgba(image), order="C")
+    alpha = result[..., 3:].astype(np.uint16)
+    colour = (result[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1)
+    result[..., :3] = np.minimum(colour, 255)
+    return result
