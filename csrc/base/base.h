@@ -51,6 +51,15 @@ void da_free(void *block);
  * geometrically. On failure the array and *capacity are unchanged. */
 da_status da_reserve(void *array, size_t *capacity, size_t needed, size_t size);
 
+typedef struct {
+    uint32_t key;
+    int32_t index;
+} da_keyed;
+
+/* Sorts by rising key and keeps equals in order. `spare` holds `count` entries too, and the result
+ * is in whichever of the two arrays is returned. */
+da_keyed *da_sort(da_keyed *entries, da_keyed *spare, size_t count);
+
 /* The vector path in use: "avx2", "neon" or "off". Results never depend on it. */
 const char *da_vectors(void);
 bool da_vectors_on(void);

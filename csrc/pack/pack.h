@@ -34,6 +34,18 @@ typedef struct {
     bool shrink; /* if not, every page is as large as it may be */
 } da_page_rules;
 
+/* Where a rectangle has to stay. */
+typedef struct {
+    int32_t page; /* -1 if it is free to go anywhere */
+    int32_t x, y, rotated;
+} da_pin;
+
+typedef enum {
+    DA_CARRY_ON, /* until the effort is spent */
+    DA_OVERTIME, /* even if the effort is spent */
+    DA_ABORT,    /* da_pack returns DA_STOPPED */
+} da_verdict;
+
 typedef struct {
     da_page_rules page;
     int32_t padding; /* between rectangles */
@@ -42,28 +54,22 @@ typedef struct {
     const uint8_t *may_rotate; /* one flag for each rectangle; NULL for none */
     const int32_t *groups;     /* rectangles with the same number from 0 to count - 1 share a page;
                                   -1 for a loose one; NULL for none */
+    const da_pin *pins; /* one for each rectangle, or NULL; only for MaxRects or the search */
 
-    /* One pass of one algorithm, or NULL to search for the densest layout. */
-    const da_algorithm *algorithm;
+    /* One pass with this placer, which is cleared for each page; or NULL to search. */
+    da_placer *placer;
     da_order order;
+    const int32_t *ranks; /* the caller's own order, lowest first, from 0 up; or NULL */
 
     /* For the search. */
     da_effort effort;
     int32_t threads;
-    /* The most pages that are of use, or 0. The search tries harder while it has more. */
-    int32_t max_pages;
 
     /* Called now and then on the calling thread, with the share of the effort spent so far, which
      * passes 1 in overtime. May be NULL. */
-    enum da_verdict (*poll)(void *context, double progress);
+    da_verdict (*poll)(void *context, double progress);
     void *context;
 } da_pack_options;
-
-typedef enum da_verdict {
-    DA_CARRY_ON, /* until the effort is spent */
-    DA_OVERTIME, /* even if the effort is spent */
-    DA_ABORT,    /* da_pack returns DA_STOPPED */
-} da_verdict;
 
 typedef struct {
     /* The caller's arrays, one element for each rectangle, in input order. */
@@ -87,8 +93,8 @@ da_pack_options da_default_pack_options(void);
 da_status da_pack(const da_size *sizes, int32_t count, const da_pack_options *options,
                   da_layout *layout);
 
-/* Finds two rectangles on one page that overlap or are less than `gap` apart, in O(n log n). It
- * shares no code with the packers. DA_OK if there are none, or else DA_INVALID and their `pair`. */
+/* Finds two rectangles on one page that overlap or are less than `gap` apart. It
+ * shares no code with the packers. DA_OK if there are none, or else DA_CORRUPT and their `pair`. */
 da_status da_find_overlap(const da_rect *rects, const int32_t *pages, int32_t count, int32_t gap,
                           int32_t pair[2]);
 
