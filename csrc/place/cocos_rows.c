@@ -4,20 +4,15 @@
  * width is not tested again on a fresh row; and nothing is ever turned. */
 #include "place/place.h"
 
-typedef struct {
-    da_placer base;
-    int32_t x, y, next_y;
-} rows;
-
 static da_status clear(da_placer *placer) {
-    rows *self = (rows *)placer;
+    da_rows *self = (da_rows *)placer;
     self->x = self->y = self->next_y = 0;
     return DA_OK;
 }
 
 static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate, da_rect *out) {
     (void)may_rotate;
-    rows *self = (rows *)placer;
+    da_rows *self = (da_rows *)placer;
     if (self->x + w > placer->width) {
         self->x = 0;
         self->y = self->next_y;
@@ -30,4 +25,4 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
 }
 
 const da_algorithm da_cocos_rows = {
-    .name = "cocos", .state_size = sizeof(rows), .from_top = true, .clear = clear, .place = place};
+    .name = "cocos", .state_size = sizeof(da_rows), .from_top = true, .clear = clear, .place = place};

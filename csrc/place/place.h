@@ -56,4 +56,10 @@ static inline da_status da_place(da_placer *placer, int32_t w, int32_t h, bool m
 /* Takes a given place on a MaxRects page. It may overlap what is taken already. */
 da_status da_maxrects_occupy(da_placer *placer, da_rect rect);
 
+/* The state of da_cocos_rows, which the Cocos model shows and stores. */
+typedef struct {
+    da_placer base;
+    int32_t x, y, next_y;
+} da_rows;
+
 #endif

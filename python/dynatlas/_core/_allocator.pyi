@@ -1,1 +1,4 @@
 # Stubs for csrc/bind/allocator.c.
+def place_in_rows(
+    side: int, cursor: tuple[int, int, int], w: int, h: int, /
+) -> tuple[bool, tuple[int, int], tuple[int, int, int]]: ...
