@@ -1,12 +1,16 @@
 """An atlas: pages of pixels, and named frames that say where each sprite lies on them."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from os import PathLike
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .drawable import Drawable
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 class Frame(NamedTuple):
@@ -26,6 +30,12 @@ class Frame(NamedTuple):
     """From 0 to 1 across the untrimmed image, y down."""
     borders: tuple[int, int, int, int] | None = None
     """Nine-slice insets into the untrimmed image: left, top, right, bottom."""
+    duration: float | None = None
+    """Milliseconds for which an animation shows this frame."""
+    content: tuple[int, int, int, int] | None = None
+    """Insets of a nine-slice's content, in the order of `borders`: libGDX's `pad`."""
+    index: int | None = None
+    """libGDX's `index`. The region `walk` with index 3 is the frame `walk_3`."""
 
     @property
     def rotated(self) -> bool:
@@ -42,6 +52,12 @@ class Frame(NamedTuple):
         return self.size != self.source_size
 
     @property
+    def margins(self) -> tuple[int, int, int, int]:
+        """What trimming took from the left, top, right and bottom."""
+        (left, top), (width, height) = self.offset, self.size
+        return left, top, self.source_size[0] - left - width, self.source_size[1] - top - height
+
+    @property
     def uv(self) -> NDArray[np.float32]:
         """(4, 2) UVs of the upright sprite's corners: BL, BR, TL, TR."""
         from .uv import quads
@@ -49,6 +65,26 @@ class Frame(NamedTuple):
         # A half turn is both flips.
         flip = self.rotation >= 180
         return quads([self.rect], self.page_size, self.rotation % 180 != 0, flip, flip)[0]
+
+    def misplacement(self) -> tuple[str, str] | None:
+        """The kind and the description of what keeps this frame from being cut out, if anything."""
+        x, y, width, height = self.rect
+        page_width, page_height = self.page_size
+        if x < 0 or y < 0 or x + width > page_width or y + height > page_height:
+            return "outside", (
+                f"its {width}x{height} rectangle at {x}, {y} "
+                f"is not within the {page_width}x{page_height} page"
+            )
+        if self.rotation % 180:
+            width, height = height, width
+        left, top = self.offset
+        source_width, source_height = self.source_size
+        if left < 0 or top < 0 or left + width > source_width or top + height > source_height:
+            return "trim", (
+                f"its {width}x{height} trimmed part at {left}, {top} "
+                f"is not within its source size, {source_width}x{source_height}"
+            )
+        return None
 
 
 @dataclass(eq=False, repr=False)
@@ -63,6 +99,8 @@ class Atlas(Drawable):
     premultiplied: bool = False
     extrude: int | None = None
     """Width of the ring round each frame. None if unknown, as for another tool's atlas."""
+    filter: tuple[str, str] | None = None
+    """The minifying and magnifying filters of an .atlas file, such as "Nearest"."""
 
     @property
     def occupancy(self) -> float:
@@ -74,6 +112,8 @@ class Atlas(Drawable):
     def extract(self, name: str) -> NDArray[np.uint8]:
         """Return a copy of a frame's image, upright and untrimmed."""
         frame = self.frames[name]
+        if fault := frame.misplacement():
+            raise ValueError(f"frame {name!r}: {fault[1]}")
         x, y, width, height = frame.rect
         block = np.rot90(
             self.pages[frame.page][y : y + height, x : x + width], frame.rotation // 90
@@ -82,6 +122,19 @@ class Atlas(Drawable):
         left, top = frame.offset
         image[top : top + block.shape[0], left : left + block.shape[1]] = block
         return image
+
+    def save(
+        self, path: str | PathLike[str], format: str | None = None, *, page_format: str = "png"
+    ) -> "list[Path]":
+        """Write descriptors and pages, all or none, and return their paths, descriptors first.
+
+        `format` is a name in `dynatlas.formats.FORMATS`, or else follows from the extension.
+        `page_format` is "png" or lossless "webp". Raises ValueError, with the reason, for what
+        the format would get wrong.
+        """
+        from .formats.saving import save
+
+        return save(self, path, format, page_format)
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{page.shape[1]}x{page.shape[0]}" for page in self.pages)

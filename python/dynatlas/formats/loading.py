@@ -1,0 +1,160 @@
+"""Joins descriptors with their pages, and checks the one against the other."""
+
+import warnings
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from ..atlas import Atlas, Frame
+from ..images import MAX_TEXELS, Image, read_image
+from .files import MALFORMED, explain, page_file, read_descriptors
+from .limits import MAX_STRETCH
+from .model import Descriptor, Sheet, Size
+
+
+class Fault(NamedTuple):
+    """Something wrong with an atlas that can still be looked at."""
+
+    kind: str
+    """One of:
+
+    - "outside": a frame leaves its page.
+    - "trim": a trimmed part leaves its source size.
+    - "repeated": a name is used again for another rectangle. The later frame becomes `name~2`.
+    - "animation": an animation lists a frame that does not exist. It is left out.
+    - "page-size": a page differs from its declared size.
+    - "stretched": so does this one, but engines stretch it to that size, and so did we.
+    """
+    file: Path
+    frame: str | None
+    reason: str
+
+    def __str__(self) -> str:
+        frame = "" if self.frame is None else f"frame {self.frame!r}: "
+        return f"{self.file}: {frame}{self.reason}"
+
+
+def load(path: str | PathLike[str]) -> Atlas:
+    """Read an atlas with all its pages, from any format that has a reader.
+
+    Raises ValueError or OSError, which name the file and the frame.
+    """
+    atlas, faults = examine(path)
+    for fault in faults:
+        if fault.kind != "stretched":
+            raise ValueError(str(fault))
+    for fault in faults:
+        warnings.warn(str(fault), stacklevel=2)
+    return atlas
+
+
+def examine(path: str | PathLike[str]) -> tuple[Atlas, list[Fault]]:
+    """As `load`, but return the faults of an atlas instead of raising the first.
+
+    A descriptor that cannot be parsed, or a page that cannot be read, still raises.
+    """
+    descriptors = read_descriptors(Path(path))
+    first = descriptors[Path(path)]
+    atlas = Atlas([], {}, scale=first.scale, premultiplied=first.premultiplied, filter=first.filter)
+    loader = _Loader(atlas)
+    for file, descriptor in descriptors.items():
+        if (descriptor.scale, descriptor.premultiplied) != (atlas.scale, atlas.premultiplied):
+            raise ValueError(f"{file}: its scale or premultiplied alpha differs from {path}'s")
+        for sheet in descriptor.sheets:
+            loader.add_page(file, descriptor, sheet)
+            loader.add_frames(file, descriptor, sheet)
+    for file, descriptor in descriptors.items():
+        loader.add_animations(file, descriptor)
+    return atlas, loader.faults
+
+
+class _Loader:
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self.faults: list[Fault] = []
+        self._images: dict[Path, Image] = {}  # A file is decoded once, however often it is named.
+
+    def add_page(self, file: Path, descriptor: Descriptor, sheet: Sheet) -> None:
+        source = page_file(file, sheet)
+        try:
+            if not source.is_file():
+                raise FileNotFoundError(f"{source} is missing")
+            if (key := source.resolve()) not in self._images:
+                self._images[key] = read_image(source)
+        except OSError as error:
+            raise type(error)(f"{file}: its page cannot be read: {error}") from None
+        except ValueError as error:
+            raise ValueError(f"{file}: its page cannot be read: {error}") from None
+        image = self._images[key]
+        height, width = image.shape[:2]
+        if sheet.size and sheet.size != (width, height):
+            reason = (
+                f"its page {source.name} is {width}x{height}, "
+                f"but is declared as {sheet.size[0]}x{sheet.size[1]}"
+            )
+            if descriptor.stretches and _is_scaled_copy((width, height), sheet.size):
+                image = self._images[key] = _stretch(image, sheet.size)
+                self.faults.append(Fault("stretched", file, None, reason + ", so it is stretched"))
+            else:
+                self.faults.append(Fault("page-size", file, None, reason))
+        self.atlas.pages.append(image)
+
+    def add_frames(self, file: Path, descriptor: Descriptor, sheet: Sheet) -> None:
+        frames, decode = self.atlas.frames, descriptor.decode
+        page = len(self.atlas.pages) - 1
+        height, width = self.atlas.pages[page].shape[:2]
+        page_size = width, height
+        for name, entry in sheet.entries:
+            try:
+                frame = decode(entry, page, page_size)
+                _check_sizes(frame)
+            except MALFORMED as error:
+                raise ValueError(f"{file}: frame {name!r}: {explain(error)}") from None
+            if fault := frame.misplacement():
+                self.faults.append(Fault(fault[0], file, name, fault[1]))
+            if (earlier := frames.setdefault(name, frame)) is not frame and earlier != frame:
+                self.faults.append(Fault("repeated", file, name, "another frame has this name"))
+                frames[f"{name}~{len(frames) + 1}"] = frame
+
+    def add_animations(self, file: Path, descriptor: Descriptor) -> None:
+        frames = self.atlas.frames
+        for animation, names in descriptor.animations.items():
+            reason = f"animation {animation!r} lists it, but there is no such frame"
+            self.faults += [Fault("animation", file, n, reason) for n in names if n not in frames]
+            # Other tools repeat an animation on each page, whole or that page's part of it.
+            known = self.atlas.animations.setdefault(animation, [])
+            played = set(known)
+            known += [name for name in names if name in frames and name not in played]
+
+
+def _check_sizes(frame: Frame) -> None:
+    """Refuse numbers that no later step could work with."""
+    x, y, width, height = frame.rect
+    source_width, source_height = frame.source_size
+    if (width | height | source_width | source_height) < 0:
+        raise ValueError("it has a negative size")
+    if source_width * source_height > MAX_TEXELS:
+        raise ValueError(
+            f"its size, {source_width}x{source_height}, is past the limit of {MAX_TEXELS:,} texels"
+        )
+    if not 0 <= (x | y | width | height | source_width | source_height) < 2**30 and (
+        max(abs(x), abs(y), width, height, source_width, source_height) >= 2**30
+    ):
+        raise ValueError(f"its rectangle {frame.rect} or size {frame.source_size} is out of range")
+
+
+def _is_scaled_copy(real: Size, declared: Size) -> bool:
+    return (
+        real[0] * declared[1] == real[1] * declared[0]
+        and real[0] / MAX_STRETCH <= declared[0] <= real[0] * MAX_STRETCH
+        and declared[0] * declared[1] <= MAX_TEXELS
+    )
+
+
+def _stretch(image: Image, size: Size) -> Image:
+    """Take the nearest texel, which keeps colours as they are and frames apart."""
+    rows, columns = (
+        [(2 * at + 1) * old // (2 * new) for at in range(new)]
+        for old, new in zip(image.shape, size[::-1], strict=False)
+    )
+    return image.take(rows, axis=0).take(columns, axis=1)
