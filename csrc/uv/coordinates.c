@@ -1,0 +1,175 @@
+/* Quads, nine-slice grids, point mapping and meshes. */
+#include <float.h>
+#include <math.h>
+
+#include "uv/uv.h"
+
+enum { LEFT, TOP, RIGHT, BOTTOM };
+
+typedef struct {
+    float x, y, w, h;
+    float page_w, page_h;
+    int turns;
+} place;
+
+DA_INLINE bool read_place(const da_places *places, size_t i, place *p) {
+    float rect[4];
+    if (places->rect_type == DA_INT32)
+        for (int k = 0; k < 4; k++) rect[k] = (float)DA_ROW(int32_t, places->rects, i)[k];
+    else if (places->rect_type == DA_INT64)
+        for (int k = 0; k < 4; k++) rect[k] = (float)DA_ROW(int64_t, places->rects, i)[k];
+    else
+        for (int k = 0; k < 4; k++) rect[k] = (float)DA_ROW(double, places->rects, i)[k];
+    const float *page = DA_ROW(float, places->page_sizes, i);
+    int turns = *DA_ROW(uint8_t, places->turns, i) & 3;
+    *p = (place){rect[0], rect[1], rect[2], rect[3], page[0], page[1], turns};
+    return p->w >= 0 && p->h >= 0 && fabsf(p->x + p->y + p->w + p->h) <= FLT_MAX;
+}
+
+/* The edges that give u and v of each corner, by [lies on its side][flip y][flip x]. A table keeps
+ * mixed rotations and flips free of branches. */
+#define UPRIGHT(l, t, r, b)                                                                        \
+    { l, b, r, b, l, t, r, t }
+#define TURNED(l, t, r, b)                                                                         \
+    { l, t, l, b, r, t, r, b }
+#define FLIPS(corners)                                                                             \
+    {                                                                                              \
+        {corners(LEFT, TOP, RIGHT, BOTTOM), corners(RIGHT, TOP, LEFT, BOTTOM)},                    \
+            {corners(LEFT, BOTTOM, RIGHT, TOP), corners(RIGHT, BOTTOM, LEFT, TOP)},                \
+    }
+static const uint8_t corner_edges[2][2][2][8] = {FLIPS(UPRIGHT), FLIPS(TURNED)};
+
+size_t da_uv_quads(const da_places *given, da_column flip_x, da_column flip_y, float inset,
+                   float *uvs) {
+    const da_places places = *given; /* a copy, which the stores below cannot alias */
+    for (size_t i = 0; i < places.count; i++, uvs += 8) {
+        place p;
+        if (!read_place(&places, i, &p)) return i;
+        float edges[4] = {p.x, p.y, p.x + p.w, p.y + p.h};
+        if (inset != 0) {
+            float dx = DA_MIN(inset, p.w / 2), dy = DA_MIN(inset, p.h / 2);
+            edges[LEFT] += dx, edges[TOP] += dy, edges[RIGHT] -= dx, edges[BOTTOM] -= dy;
+        }
+        if (places.v_up)
+            edges[TOP] = p.page_h - edges[TOP], edges[BOTTOM] = p.page_h - edges[BOTTOM];
+        const float page[4] = {p.page_w, p.page_h, p.page_w, p.page_h};
+        for (int k = 0; k < 4; k++) edges[k] /= page[k];
+
+        int half_turn = p.turns >> 1; /* the same as both flips */
+        int x = (*DA_ROW(uint8_t, flip_x, i) != 0) ^ half_turn;
+        int y = (*DA_ROW(uint8_t, flip_y, i) != 0) ^ half_turn;
+        const uint8_t *order = corner_edges[p.turns & 1][y][x];
+        for (int k = 0; k < 8; k++) uvs[k] = edges[order[k]];
+    }
+    return places.count;
+}
+
+/* The map from texels of the upright, trimmed sprite to texels of the page: a turn and a shift. */
+typedef struct {
+    double x, y;     /* where the sprite's top left corner lies */
+    double cos, sin; /* of the turn */
+    double w, h;     /* the sprite's size, upright */
+    double page_w, page_h;
+    bool v_up;
+} basis;
+
+DA_INLINE bool read_basis(const da_places *places, size_t i, basis *b) {
+    static const struct {
+        double x, y, cos, sin;
+    } turns[4] = {{0, 0, 1, 0}, {1, 0, 0, 1}, {1, 1, -1, 0}, {0, 1, 0, -1}};
+    place p;
+    bool valid = read_place(places, i, &p);
+    const double sides[2] = {p.w, p.h};
+    *b = (basis){
+        .x = p.x + turns[p.turns].x * p.w,
+        .y = p.y + turns[p.turns].y * p.h,
+        .cos = turns[p.turns].cos,
+        .sin = turns[p.turns].sin,
+        .w = sides[p.turns & 1],
+        .h = sides[~p.turns & 1],
+        .page_w = p.page_w,
+        .page_h = p.page_h,
+        .v_up = places->v_up,
+    };
+    return valid;
+}
+
+DA_INLINE void write_uv(const basis *b, double x, double y, float uv[2]) {
+    double page_x = b->x + b->cos * x - b->sin * y, page_y = b->y + b->sin * x + b->cos * y;
+    uv[0] = (float)page_x / (float)b->page_w;
+    uv[1] = (float)(b->v_up ? b->page_h - page_y : page_y) / (float)b->page_h;
+}
+
+size_t da_uv_nine_slice(const da_places *places, da_column borders, float inset, float *uvs) {
+    for (size_t i = 0; i < places->count; i++) {
+        basis b;
+        if (!read_basis(places, i, &b)) return i;
+        const float *border = DA_ROW(float, borders, i);
+        double dx = DA_MIN(inset, b.w / 2), dy = DA_MIN(inset, b.h / 2);
+        /* A border thinner than the inset moves with the edge, so that no cell turns inside out. */
+        const double xs[4] = {dx, DA_MAX(border[LEFT], dx), b.w - DA_MAX(border[RIGHT], dx),
+                              b.w - dx};
+        const double ys[4] = {b.h - dy, b.h - DA_MAX(border[BOTTOM], dy), DA_MAX(border[TOP], dy),
+                              dy};
+        for (int row = 0; row < 4; row++)
+            for (int column = 0; column < 4; column++, uvs += 2)
+                write_uv(&b, xs[column], ys[row], uvs);
+    }
+    return places->count;
+}
+
+DA_INLINE void map_point(const basis *b, const float trim[4], const double point[2], bool to_page,
+                         float mapped[2]) {
+    double down = b->v_up ? 1 - point[1] : point[1];
+    if (to_page) {
+        write_uv(b, point[0] * trim[2] - trim[0], down * trim[3] - trim[1], mapped);
+        return;
+    }
+    double dx = point[0] * b->page_w - b->x, dy = down * b->page_h - b->y;
+    double t = (b->cos * dy - b->sin * dx + trim[1]) / trim[3];
+    mapped[0] = (float)((b->cos * dx + b->sin * dy + trim[0]) / trim[2]);
+    mapped[1] = (float)(b->v_up ? 1 - t : t);
+}
+
+size_t da_uv_map(const da_places *places, da_column trims, da_column points, bool to_page,
+                 float *mapped) {
+    bool one_place = !places->rects.step && !places->page_sizes.step && !places->turns.step;
+    basis b = {0};
+    for (size_t i = 0; i < places->count; i++) {
+        if ((i == 0 || !one_place) && !read_basis(places, i, &b)) return i;
+        map_point(&b, DA_ROW(float, trims, i), DA_ROW(double, points, i), to_page, mapped + 2 * i);
+    }
+    return places->count;
+}
+
+size_t da_uv_mesh(const da_places *places, da_column trims, const da_poses *poses, float *vertices,
+                  uint32_t *indices) {
+    static const uint32_t triangles[6] = {0, 1, 2, 1, 3, 2};
+    double angle = 0, cosine = 1, sine = 0;
+    for (size_t i = 0; i < places->count; i++) {
+        basis b;
+        if (!read_basis(places, i, &b)) return i;
+        const float *trim = DA_ROW(float, trims, i), *at = DA_ROW(float, poses->positions, i);
+        const float *pivot = DA_ROW(float, poses->pivots, i);
+        const float *scale = DA_ROW(float, poses->scales, i);
+        if (*DA_ROW(float, poses->angles, i) != angle) {
+            angle = *DA_ROW(float, poses->angles, i);
+            cosine = cos(angle), sine = sin(angle);
+        }
+        double fringe = poses->fringe;
+        const double xs[2] = {DA_MAX(-fringe, -trim[0]), DA_MIN(b.w + fringe, trim[2] - trim[0])};
+        const double ys[2] = {DA_MIN(b.h + fringe, trim[3] - trim[1]), DA_MAX(-fringe, -trim[1])};
+        double shift_x = trim[0] - (double)pivot[0] * trim[2];
+        double shift_y = trim[1] - (double)pivot[1] * trim[3];
+        for (int corner = 0; corner < 4; corner++, vertices += 4) {
+            double x = xs[corner & 1], y = ys[corner >> 1];
+            double dx = (x + shift_x) * scale[0];
+            double dy = (y + shift_y) * (b.v_up ? -scale[1] : scale[1]);
+            vertices[0] = (float)(at[0] + cosine * dx - sine * dy);
+            vertices[1] = (float)(at[1] + sine * dx + cosine * dy);
+            write_uv(&b, x, y, vertices + 2);
+        }
+        for (int k = 0; k < 6; k++) *indices++ = (uint32_t)(4 * i) + triangles[k];
+    }
+    return places->count;
+}
