@@ -34,7 +34,7 @@ class Frame(NamedTuple):
     """Milliseconds for which an animation shows this frame."""
     content: tuple[int, int, int, int] | None = None
     """Insets of a nine-slice's content, in the order of `borders`: libGDX's `pad`."""
-    index: int | None = None
+    series_index: int | None = None
     """libGDX's `index`. The region `walk` with index 3 is the frame `walk_3`."""
 
     @property
@@ -62,9 +62,7 @@ class Frame(NamedTuple):
         """(4, 2) UVs of the upright sprite's corners: BL, BR, TL, TR."""
         from .uv import quads
 
-        # A half turn is both flips.
-        flip = self.rotation >= 180
-        return quads([self.rect], self.page_size, self.rotation % 180 != 0, flip, flip)[0]
+        return np.asarray(quads([self.rect], self.page_size, self.rotation)[0])
 
     def misplacement(self) -> tuple[str, str] | None:
         """The kind and the description of what keeps this frame from being cut out, if anything."""

@@ -82,4 +82,6 @@ def _without_padding(frame: Frame, entry: dict[str, Any]) -> Frame:
     margin = (width - as_whole(trim["w"])) // 2 if trim and not frame.rotated else 0
     if margin <= 0:
         return frame
-    return frame._replace(rect=(x + margin, y + margin, width - 2 * margin, height - 2 * margin))
+    size = width - 2 * margin, height - 2 * margin
+    source_size = frame.source_size if entry.get("trimmed") else size
+    return frame._replace(rect=(x + margin, y + margin, *size), source_size=source_size)

@@ -12,6 +12,12 @@ from .model import Descriptor, Sheet
 from .table import extension_of
 
 _READERS = {".json": "json_sheets", ".plist": "plist", ".xml": "starling", ".atlas": "spine"}
+_OPENINGS = {
+    ".json": rb'\A\W*\{\s*"',
+    ".plist": rb"\Abplist|<plist\b",
+    ".xml": rb"<TextureAtlas\b",
+    ".atlas": rb"[\r\n]size: *\d+, *\d+",
+}
 # What the start of a descriptor has, and that of a game's other JSON or XML has not.
 _SIGNS = {
     ".json": rb'"frame"\s*:\s*\{|"frames"\s*:\s*[\[{]\s*[\]}]\s*,\s*"meta"|"format"\s*:\s*"RGBA',
@@ -49,15 +55,13 @@ def read_descriptor(path: Path) -> Descriptor:
 
 
 def _kind(path: Path, data: bytes) -> str:
-    """The usual extension of a file's format, which `save` lets a path do without."""
-    if (extension := extension_of(path)) in _READERS:
-        return extension
-    for extension in (".json", ".plist", ".xml"):
-        if re.search(_SIGNS[extension], data[:4096]):
+    """The usual extension of a file's format. The file itself may have any."""
+    for extension, opening in _OPENINGS.items():
+        if re.search(opening, data[:1024]):
             return extension
-    if re.search(rb"\n\s*(size|format)\s*:\s*(\d+\s*,|RGB)", data[:4096]):
-        return ".atlas"
-    raise ValueError(f"{path}: not a descriptor that can be read ({', '.join(_READERS)})")
+    if (extension := extension_of(path)) not in _READERS:
+        raise ValueError(f"{path}: not a descriptor that can be read ({', '.join(_READERS)})")
+    return extension
 
 
 def linked_file(path: Path, name: str) -> Path:

@@ -37,20 +37,23 @@ def read(data: bytes) -> Descriptor:
     meta = document.get("meta", {})
     if "textures" in document:
         pages = [(texture, texture["frames"]) for texture in document["textures"]]
+        if not pages:
+            raise ValueError("it names no page")
     else:
         pages = [(meta, document["frames"])]
+    sheets = [_sheet(header, frames) for header, frames in pages]
     if data.count(b'"frame"') > sum(len(frames) for _, frames in pages):
         json.loads(data, object_pairs_hook=_refuse_repeated_frames)
 
     animations = {**document.get("animations", {}), **meta.get("multiPageAnimations", {})}
     descriptor = Descriptor(
-        [_sheet(header, frames) for header, frames in pages],
+        sheets,
         _decode,
         related=as_texts(meta.get("related_multi_packs", []), "related_multi_packs"),
         animations={
             name: as_texts(names, f"animation {name!r}") for name, names in animations.items()
         },
-        scale=as_scale((pages[0][0] if pages else meta).get("scale", 1)),
+        scale=as_scale(pages[0][0].get("scale", 1)),
         premultiplied=as_flag(meta.get("premultipliedAlpha"), "premultipliedAlpha"),
     )
     if meta.keys() & {"frameTags", "slices"} or "aseprite" in str(meta.get("app")):
@@ -101,17 +104,19 @@ def _sheet(header: dict[str, Any], frames: Any) -> Sheet:
 def _decode(entry: dict[str, Any], page: int, page_size: Size) -> Frame:
     box = entry["frame"]
     x, y, width, height = box["x"], box["y"], box["w"], box["h"]
-    source, trim = entry.get("sourceSize", box), entry.get("spriteSourceSize")
+    if entry.get("trimmed") is False:  # The engines then look no further.
+        source, trim = box, None
+    else:
+        source, trim = entry.get("sourceSize", box), entry.get("spriteSourceSize")
     source_width, source_height = source["w"], source["h"]
     left, top = (trim["x"], trim["y"]) if trim else (0, 0)
-    try:
-        x | y | width | height | left | top | source_width | source_height  # Only integers can.
-    except TypeError:
+    if not (
+        int is type(x) is type(y) is type(width) is type(height)
+        and int is type(left) is type(top) is type(source_width) is type(source_height)
+    ):
         x, y, width, height, left, top, source_width, source_height = map(
             as_whole, (x, y, width, height, left, top, source_width, source_height)
         )
-    if entry.get("trimmed") is False:  # The engines then ignore the offset.
-        left = top = 0
     rotated = entry.get("rotated", False)
     if rotated is not False and as_flag(rotated, "rotated"):
         rect, rotation = (x, y, height, width), 90

@@ -1,15 +1,16 @@
 """Joins descriptors with their pages, and checks the one against the other."""
 
 import warnings
+from collections import Counter
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from ..atlas import Atlas, Frame
+from ..atlas import Atlas
 from ..images import MAX_TEXELS, Image, read_image
 from .files import MALFORMED, explain, page_file, read_descriptors
 from .limits import MAX_STRETCH
-from .model import Descriptor, Sheet, Size
+from .model import Descriptor, Sheet, Size, check_numbers
 
 
 class Fault(NamedTuple):
@@ -73,6 +74,7 @@ class _Loader:
         self.atlas = atlas
         self.faults: list[Fault] = []
         self._images: dict[Path, Image] = {}  # A file is decoded once, however often it is named.
+        self._copies: Counter[str] = Counter()
 
     def add_page(self, file: Path, descriptor: Descriptor, sheet: Sheet) -> None:
         source = page_file(file, sheet)
@@ -107,14 +109,15 @@ class _Loader:
         for name, entry in sheet.entries:
             try:
                 frame = decode(entry, page, page_size)
-                _check_sizes(frame)
+                check_numbers(frame)
             except MALFORMED as error:
                 raise ValueError(f"{file}: frame {name!r}: {explain(error)}") from None
             if fault := frame.misplacement():
                 self.faults.append(Fault(fault[0], file, name, fault[1]))
             if (earlier := frames.setdefault(name, frame)) is not frame and earlier != frame:
                 self.faults.append(Fault("repeated", file, name, "another frame has this name"))
-                frames[f"{name}~{len(frames) + 1}"] = frame
+                while frames.setdefault(f"{name}~{self._copies[name] + 2}", frame) is not frame:
+                    self._copies[name] += 1
 
     def add_animations(self, file: Path, descriptor: Descriptor) -> None:
         frames = self.atlas.frames
@@ -125,22 +128,6 @@ class _Loader:
             known = self.atlas.animations.setdefault(animation, [])
             played = set(known)
             known += [name for name in names if name in frames and name not in played]
-
-
-def _check_sizes(frame: Frame) -> None:
-    """Refuse numbers that no later step could work with."""
-    x, y, width, height = frame.rect
-    source_width, source_height = frame.source_size
-    if (width | height | source_width | source_height) < 0:
-        raise ValueError("it has a negative size")
-    if source_width * source_height > MAX_TEXELS:
-        raise ValueError(
-            f"its size, {source_width}x{source_height}, is past the limit of {MAX_TEXELS:,} texels"
-        )
-    if not 0 <= (x | y | width | height | source_width | source_height) < 2**30 and (
-        max(abs(x), abs(y), width, height, source_width, source_height) >= 2**30
-    ):
-        raise ValueError(f"its rectangle {frame.rect} or size {frame.source_size} is out of range")
 
 
 def _is_scaled_copy(real: Size, declared: Size) -> bool:

@@ -6,6 +6,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from ..atlas import Frame
+from ..images import MAX_TEXELS
 
 Size = tuple[int, int]
 
@@ -54,6 +55,24 @@ def siblings(pages: list[Page], page: Page) -> list[str]:
     return [other.descriptor for other in pages if other is not page]
 
 
+def check_numbers(frame: Frame) -> None:
+    """Refuse a frame that no later step could work with."""
+    x, y, width, height = frame.rect
+    (left, top), (source_width, source_height) = frame.offset, frame.source_size
+    try:
+        bits = x | y | width | height | left | top | source_width | source_height
+    except TypeError:
+        raise ValueError("its rectangle, offset and size must be whole numbers") from None
+    if not 0 <= bits < 2**14:  # Below that, all is well.
+        if min(width, height, source_width, source_height) < 0:
+            raise ValueError("it has a negative size")
+        if abs(largest := max(*frame.rect, *frame.offset, *frame.source_size, key=abs)) >= 2**30:
+            raise ValueError(f"{largest!s:.40} is out of range")
+        if int(source_width) * int(source_height) > MAX_TEXELS:
+            size = f"{source_width}x{source_height}"
+            raise ValueError(f"its size, {size}, is past the limit of {MAX_TEXELS:,} texels")
+
+
 def as_text(value: object, what: str) -> str:
     if not isinstance(value, str):
         raise ValueError(f"{what} must be text, not {value!r:.40}")
@@ -76,7 +95,7 @@ def as_flag(value: object, what: str) -> bool:
 
 def as_number(value: Any) -> float:
     try:
-        if isfinite(number := float(value)):
+        if not isinstance(value, bool) and isfinite(number := float(value)):
             return number
     except (ValueError, TypeError, OverflowError):
         pass

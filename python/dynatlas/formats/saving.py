@@ -9,7 +9,7 @@ from ..atlas import Atlas, Frame
 from ..images import Image
 from ..output import write_atlas_files
 from .files import page_file, read_descriptors
-from .model import Page, as_scale
+from .model import Page, as_scale, check_numbers
 from .table import PAGE_FORMATS, Format, format_for, stem_of
 from .turning import turned
 
@@ -50,16 +50,24 @@ def _check(atlas: Atlas, row: Format) -> None:
     as_scale(atlas.scale)
     sizes = {number: page.shape[1::-1] for number, page in enumerate(atlas.pages)}
     for name, frame in atlas.frames.items():
-        if sizes.get(frame.page) != frame.page_size:
-            raise ValueError(f"frame {name!r}: there is no page {frame.page} of {frame.page_size}")
-        if fault := frame.misplacement():
-            raise ValueError(f"frame {name!r}: {fault[1]}")
-        if frame.pivot is not None and not all(map(isfinite, frame.pivot)):
-            raise ValueError(f"frame {name!r}: its pivot is {frame.pivot}")
+        try:
+            _check_frame(frame, sizes.get(frame.page))
+        except ValueError as error:
+            raise ValueError(f"frame {name!r}: {error}") from None
     for animation, names in atlas.animations.items():
         for name in names:
             if name not in atlas.frames:
                 raise ValueError(f"animation {animation!r} lists {name!r}, which is not a frame")
+
+
+def _check_frame(frame: Frame, page_size: tuple[int, ...] | None) -> None:
+    if page_size != frame.page_size:
+        raise ValueError(f"there is no page {frame.page} of size {frame.page_size}")
+    check_numbers(frame)
+    if fault := frame.misplacement():
+        raise ValueError(fault[1])
+    if frame.pivot is not None and not all(map(isfinite, frame.pivot)):
+        raise ValueError(f"its pivot is {frame.pivot}")
 
 
 def _encode(text: str) -> bytes:

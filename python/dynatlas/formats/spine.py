@@ -30,7 +30,11 @@ def read(data: bytes) -> Descriptor:
     series: dict[str, list[tuple[int, str]]] = {}
     for image, header, regions in pages:
         for at, (name, fields) in enumerate(regions):
-            if (index := _index(fields)) is not None:  # libGDX's packer cut "_3" off the name.
+            try:
+                index = _index(fields)
+            except ValueError as error:
+                raise ValueError(f"frame {name!r}: {error}") from None
+            if index is not None:  # libGDX's packer cut "_3" off the name.
                 regions[at] = f"{name}_{index}", fields
                 series.setdefault(name, []).append((index, regions[at][0]))
         width, height = _wholes(header.get("size", "0,0"), 2)
@@ -66,7 +70,10 @@ def _parse(text: str) -> list[tuple[str, Fields, list[tuple[str, Fields]]]]:
                     f"line {number}: {name!r} has {key!r} twice; does a name have a colon?"
                 )
             if fields is header and key in ("xy", "bounds"):
-                raise ValueError(f"line {number}: a blank line makes a page of frame {name!r}")
+                raise ValueError(
+                    f"line {number}: page {name!r} has the fields of a frame; "
+                    "is there a blank line too many, or a name with a colon?"
+                )
             fields[key] = value.strip()
         elif not key:
             after_blank = True
@@ -110,7 +117,7 @@ def _decode(fields: Fields, page: int, page_size: Size) -> Frame:
         raise ValueError(f"it is rotated by {turn} degrees, which is no multiple of 90")
     rect = (x, y, height, width) if rotation % 180 else (x, y, width, height)
     offset, source_size = (left, source_height - bottom - height), (source_width, source_height)
-    frame = Frame(page, rect, rotation, offset, source_size, page_size, index=_index(fields))
+    frame = Frame(page, rect, rotation, offset, source_size, page_size, series_index=_index(fields))
     if "split" in fields:
         frame = frame._replace(borders=_read_insets(fields["split"], frame))
     if "pad" in fields:
@@ -202,8 +209,8 @@ def _regions(
     for name, frame in page.frames.items():
         if name in series:
             yield from ((animation, index, frame) for animation, index in series[name])
-        elif frame.index is not None and name.endswith(suffix := f"_{frame.index}"):
-            yield name.removesuffix(suffix), frame.index, frame
+        elif frame.series_index is not None and name.endswith(suffix := f"_{frame.series_index}"):
+            yield name.removesuffix(suffix), frame.series_index, frame
         else:
             yield name, None, frame
 
