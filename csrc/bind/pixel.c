@@ -69,6 +69,31 @@ static PyObject *py_premultiply(PyObject *Py_UNUSED(module), PyObject *args) {
     return Py_NewRef(Py_None);
 }
 
+static PyObject *py_resize(PyObject *Py_UNUSED(module), PyObject *args) {
+    da_image target, source;
+    if (!PyArg_ParseTuple(args, "O&O&:resize", writable, &target, readable, &source)) return NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    da_status status = da_resize(target, source);
+    PyEval_RestoreThread(thread);
+    return status == DA_OK ? Py_NewRef(Py_None) : raise_status(status);
+}
+
+static PyObject *py_scanlines(PyObject *Py_UNUSED(module), PyObject *args) {
+    da_image image;
+    int top, bottom, predict;
+    if (!PyArg_ParseTuple(args, "O&iip:scanlines", readable, &image, &top, &bottom, &predict))
+        return NULL;
+    if (top < 0 || bottom < top || bottom > image.h) return raise_status(DA_INVALID);
+    PyObject *bytes =
+        PyBytes_FromStringAndSize(NULL, (bottom - top) * (4 * (Py_ssize_t)image.w + 1));
+    if (!bytes) return NULL;
+    uint8_t *to = (uint8_t *)PyBytes_AsString(bytes);
+    PyThreadState *thread = PyEval_SaveThread();
+    da_scanlines(to, image, top, bottom, predict);
+    PyEval_RestoreThread(thread);
+    return bytes;
+}
+
 static PyObject *py_cut(PyObject *Py_UNUSED(module), PyObject *args) {
     da_image source;
     int trim, ring, alpha, radius;
@@ -97,6 +122,8 @@ static PyMethodDef methods[] = {
     {"paste", py_paste, METH_VARARGS, "Copy an image into another, and extrude it to the edges."},
     {"bleed", py_bleed, METH_VARARGS, "Spread colour into clear texels, in place."},
     {"premultiply", py_premultiply, METH_VARARGS, "Multiply colour by alpha, in place."},
+    {"resize", py_resize, METH_VARARGS, "Fill an image with another of any size."},
+    {"scanlines", py_scanlines, METH_VARARGS, "Some rows of an image as PNG scanlines."},
     {"cut", py_cut, METH_VARARGS, "A sprite's block, and the offset of its trimmed part."},
     {0},
 };

@@ -43,6 +43,14 @@ da_status da_bleed(da_image image, int32_t radius);
 /* Multiplies colour by alpha, rounding to the nearest. */
 void da_premultiply(da_image image);
 
+/* Fills `to` with `from` at another size. Colour is weighted by alpha, so clear texels darken
+ * nothing. Neither may be empty. */
+da_status da_resize(da_image to, da_image from);
+
+/* Writes the rows from `top` up to `bottom` as PNG scanlines of 1 + 4 * image.w bytes each: through
+ * the Paeth filter if `predict`, or else as they are. The image must not be empty. */
+void da_scanlines(uint8_t *to, da_image image, int32_t top, int32_t bottom, bool predict);
+
 typedef enum { DA_ALPHA_KEEP, DA_ALPHA_BLEED, DA_ALPHA_PREMULTIPLY } da_alpha;
 
 /* Fills `block` with the part `kept` of `source` and a ring round it. The block is larger than

@@ -11,6 +11,14 @@ if TYPE_CHECKING:
 Image: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.uint8]]
 ImageLike: TypeAlias = "ArrayLike | PIL.Image.Image"
 
+MAX_TEXELS = 16384 * 16384
+
+
+def check_size(width: int, height: int) -> None:
+    """Refuse an image before any memory is spent on it."""
+    if width * height > MAX_TEXELS:
+        raise ValueError(f"{width}x{height} is past the limit of {MAX_TEXELS:,} texels")
+
 
 def to_rgba(image: ImageLike, name: str = "image") -> Image:
     """Return grey, grey-alpha, RGB or RGBA texels as RGBA with contiguous rows.

@@ -2,15 +2,29 @@
 
 from io import BytesIO
 
+from ..checks import one_of
 from .arrays import ImageLike, to_rgba
+from .png_writing import encode_png
+
+_LONGEST_WEBP_SIDE = 16383
 
 
-def encode_image(image: ImageLike, format: str = "png") -> bytes:
-    """Return the bytes of a "png" or lossless "webp" file. Colour under alpha 0 survives."""
+def encode_image(image: ImageLike, format: str = "png", mark: bytes = b"") -> bytes:
+    """Return the bytes of a "png" or lossless "webp" file. Colour under alpha 0 survives.
+
+    `mark` is a few plain ASCII words, which end up in metadata near the file's end.
+    """
+    texels = to_rgba(image)
+    if one_of(format, "the image format", ("png", "webp")) == "png":
+        return encode_png(texels, mark)
     import PIL.Image
 
-    if format not in ("png", "webp"):
-        raise ValueError(f"the image format must be 'png' or 'webp', not {format!r}")
+    height, width = texels.shape[:2]
+    if max(width, height) > _LONGEST_WEBP_SIDE:
+        raise ValueError(f"WebP holds {_LONGEST_WEBP_SIDE} texels a side, not {width}x{height}")
+    xmp = b'<x:xmpmeta xmlns:x="adobe:ns:meta/" x:xmptk="%b"/>' % mark if mark else b""
     file = BytesIO()
-    PIL.Image.fromarray(to_rgba(image)).save(file, format, lossless=True, exact=True)
+    PIL.Image.fromarray(texels).save(
+        file, "webp", lossless=True, exact=True, method=0, quality=25, xmp=xmp
+    )
     return file.getvalue()

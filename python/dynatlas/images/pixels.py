@@ -1,22 +1,12 @@
 """Trimming, extruding and treating alpha. No function here changes its argument."""
 
-from operator import index
-
 import numpy as np
 
 from .. import _core
-from .arrays import Image, ImageLike, to_rgba
+from ..checks import whole_number
+from .arrays import Image, ImageLike, check_size, to_rgba
 
 BLEED_RADIUS = 2
-
-
-def distance(value: int, name: str, most: int = _core.MAX_SIDE) -> int:
-    """Return `value` if it is a whole number from 0 to `most`."""
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if not 0 <= value <= most:
-        raise ValueError(f"{name} must be from 0 to {most}, not {value}")
-    return index(value)
 
 
 def trim(image: ImageLike) -> tuple[Image, tuple[int, int]]:
@@ -29,7 +19,9 @@ def trim(image: ImageLike) -> tuple[Image, tuple[int, int]]:
 
 def extrude(image: ImageLike, width: int = 1) -> Image:
     """Return `image` inside a ring of its repeated edge, `width` texels wide."""
-    return _core.cut(to_rgba(image), False, distance(width, "width"), 0, 0)[0]
+    return _core.cut(to_rgba(image), False, whole_number(width, "width", 0, _core.MAX_SIDE), 0, 0)[
+        0
+    ]
 
 
 def bleed(image: ImageLike, radius: int = BLEED_RADIUS) -> Image:
@@ -38,7 +30,7 @@ def bleed(image: ImageLike, radius: int = BLEED_RADIUS) -> Image:
     Filtering then draws no dark rim. Other clear texels become zero; visible ones never change.
     """
     result = np.array(to_rgba(image), order="C")
-    _core.bleed(result, distance(radius, "radius"))
+    _core.bleed(result, whole_number(radius, "radius", 0))
     return result
 
 
@@ -55,4 +47,13 @@ def unpremultiply(image: ImageLike) -> Image:
     alpha = result[..., 3:].astype(np.uint16)
     colour = (result[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1)
     result[..., :3] = np.minimum(colour, 255)
+    return result
+
+
+def rescale(image: Image, scale: float) -> Image:
+    """Return RGBA `image` resized by area, with no dark rim. Sides are rounded, and at least 1."""
+    height, width = (max(1, int(side * scale + 0.5)) for side in image.shape[:2])
+    check_size(width, height)
+    result = np.empty((height, width, 4), np.uint8)
+    _core.resize(result, image)
     return result

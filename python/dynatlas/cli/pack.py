@@ -1,0 +1,107 @@
+"""`dynatlas pack`: sprites, folders or atlases in; pages and a descriptor out."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..atlas import Atlas
+from ..building import build
+from ..building.blocks import ALPHAS
+from ..formats import FORMATS, format_for
+from ..packing import EFFORTS, STRATEGIES
+from .progress import progress_bar
+
+_LISTED = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # An option that is left out stays out, so that each default lives in the library alone.
+    parser.argument_default = argparse.SUPPRESS
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a folder, image or descriptor")
+
+    add = parser.add_argument_group("output").add_argument
+    add("-o", "--output", required=True, help="the descriptor to write, such as out/ui.json")
+    add("--format", choices=FORMATS, metavar="NAME", help=f"{', '.join(FORMATS)} (by extension)")
+    add("--page-format", choices=("png", "webp"), help="lossless either way (png)")
+    add("--keep", metavar="OLD", help="leave sprites where they are in this earlier atlas")
+    add("-q", "--quiet", action="store_true", help="print no summary")
+
+    add = parser.add_argument_group("sprites").add_argument
+    switch = argparse.BooleanOptionalAction
+    add("--trim", action=switch, help="leave out clear borders (on)")
+    add("--extrude", type=int, metavar="PX", help="width of the ring round each sprite (1)")
+    add("--alpha", choices=ALPHAS, help="what to do with colour under alpha (bleed)")
+    add("--scale", type=float, help="resize every sprite, such as by 0.5 (1)")
+    add("--mip-levels", type=int, metavar="N", help="keep sprites apart down to this level (0)")
+    add("--animations", action=switch, help="take numbered files for animations (on)")
+
+    add = parser.add_argument_group("pages").add_argument
+    add("--page", type=_page, metavar="WxH", help="the largest page; W alone is square (2048)")
+    add("--max-pages", type=int, metavar="N", help="fail if more are needed")
+    add("--padding", type=int, metavar="PX", help="space between the rings (0)")
+    add("--border", type=int, metavar="PX", help="space at the page's edge (0)")
+    add("--align", type=int, metavar="PX", help="give each sprite its own blocks of this side (1)")
+    add("--rotate", action=switch, help="let sprites turn, if the format can say so (off)")
+    add("--shrink", action=switch, help="shrink pages to their content (on)")
+    add("--power-of-two", action="store_true", help="sides are powers of two")
+    add("--square", action="store_true", help="pages are square")
+    add("--multiple-of", type=int, metavar="PX", help="sides are multiples of this (1)")
+
+    add = parser.add_argument_group("search").add_argument
+    add("--strategy", metavar="NAME", help=f"{', '.join(STRATEGIES)} (auto)")
+    add("--order", metavar="NAME", help="the sort for a named strategy")
+    add("--effort", choices=EFFORTS, help="how long auto searches (good)")
+    add("--time-limit", type=float, metavar="SECONDS", help="keep searching for this long")
+    add("--threads", type=int, metavar="N", help="for loading and searching (all cores)")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    options = vars(arguments).copy()
+    del options["run"]
+    sources, output, quiet = options.pop("sources"), options.pop("output"), options.pop("quiet", 0)
+    saving = {name: options.pop(name) for name in ("format", "page_format") if name in options}
+    format = format_for(output, saving.get("format"))
+    if options.get("rotate") and not format.rotation:
+        options["rotate"] = False
+        if not quiet:
+            print(f"{format.name} cannot hold rotated frames, so none is rotated")
+    with progress_bar("packing") as progress:
+        atlas = build(sources, **options, progress=progress)
+        files = atlas.save(output, **saving)
+    if not quiet:
+        print(summary(atlas, files))
+
+
+def summary(atlas: Atlas, files: Sequence[Path]) -> str:
+    frames = atlas.frames
+    distinct = len({(frame.page, frame.rect) for frame in frames.values()})
+    sizes = _some([f"{page.shape[1]}x{page.shape[0]}" for page in atlas.pages])
+    lines = [
+        _count(len(frames), "sprite")
+        + (f" ({distinct:,} distinct)" if distinct < len(frames) else "")
+        + f" on {_count(len(atlas.pages), 'page')} ({sizes}), {atlas.occupancy:.1%} occupancy"
+    ]
+    split = [
+        title
+        for title, names in atlas.animations.items()
+        if len({frames[name].page for name in names}) > 1
+    ]
+    if split:
+        lines.append(f"animations that span pages (PixiJS cannot play them): {_some(split)}")
+    return "\n".join([*lines, f"wrote {_some(list(map(str, files)))}"])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _some(items: Sequence[str]) -> str:
+    more = len(items) - _LISTED
+    return ", ".join(items[:_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _page(text: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"(\d+)(?:[xX,](\d+))?", text)):
+        raise argparse.ArgumentTypeError(f"expected a size such as 1024x512 or 1024, not {text!r}")
+    return int(sides[1]), int(sides[2] or sides[1])
