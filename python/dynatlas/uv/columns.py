@@ -62,6 +62,15 @@ def sizes(value: ArrayLike, name: str, count: int) -> NDArray[np.float32]:
     return table
 
 
+def color_bytes(value: ArrayLike, name: str, width: int, count: int | None) -> NDArray[np.uint8]:
+    """Rows of colour channels."""
+    table = rows(value, name, width, count)
+    if table.size and table.dtype.kind not in "iu":
+        raise TypeError(f"{name} must hold integers from 0 to 255, not {table.dtype}")
+    require((table >= 0) & (table <= 255), table, name, "0 to 255")
+    return plain(table, np.uint8)
+
+
 def rectangles(value: ArrayLike) -> NDArray[Any]:
     """Rows of x, y, width and height, in a type that the core reads. The core checks the values."""
     table = rows(value, "rects", 4)

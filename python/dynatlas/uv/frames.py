@@ -45,10 +45,9 @@ class Frames:
         columns.require(np.isfinite(table), table, "rects", "finite numbers")
         columns.require(table[:, 2:] > 0, table, "rects", "a width and a height above 0")
         turns = columns.quarter_turns(rotated, count)
-        upright = np.where(turns & 1, table[:, :1:-1], table[:, 2:])
         trims = np.empty((count, 4), np.float32)
         trims[:, :2] = columns.floats(offsets, "offsets", 2, count)
-        given = upright if source_sizes is None else source_sizes
+        given = _upright(table, turns) if source_sizes is None else source_sizes
         trims[:, 2:] = columns.sizes(given, "source_sizes", count)
         pages = columns.sizes(page_size, "page_size", count)
 
@@ -73,18 +72,38 @@ class Frames:
         a = np.array(table).reshape(-1, 11)
         return Frames(a[:, :4], a[:, 4:6], a[:, 6], a[:, 7:9], a[:, 9:])
 
+    @property
+    def rotation(self) -> NDArray[np.int32]:
+        """(n,): clockwise degrees."""
+        return self.turns.astype(np.int32) * 90
+
+    @property
+    def sources(self) -> NDArray[np.float64]:
+        """(n, 4): x, y, width and height that each untrimmed image would have on the page."""
+        turns, each = self.turns[:, None], np.arange(len(self))[:, None]
+        before = self.trims[:, :2]
+        after = self.trims[:, 2:] - before - _upright(self.rects, turns)
+        # The margins run clockwise from the left, so a quarter turn moves each on by one.
+        margins = np.hstack([before, after]).astype(float)[each, (np.arange(4) - turns) % 4]
+        sizes = self.rects[:, 2:] + margins[:, :2] + margins[:, 2:]
+        return np.hstack([self.rects[:, :2] - margins[:, :2], sizes])
+
     def __len__(self) -> int:
         return len(self.rects)
 
     def __getitem__(self, which: Any) -> "Frames":
         picked = Frames.__new__(Frames)
-        indices = np.atleast_1d(np.arange(len(self))[which])
+        rows = [which] if isinstance(which, int | np.integer) else which
         for name, array in vars(self).items():
-            setattr(picked, name, array.take(indices, axis=0))
+            setattr(picked, name, np.ascontiguousarray(array[rows]))
         return picked
 
     def __repr__(self) -> str:
         return f"<Frames: {len(self)}>"
+
+
+def _upright(rects: NDArray[Any], turns: NDArray[np.uint8]) -> NDArray[Any]:
+    return np.where(turns & 1, rects[:, :1:-1], rects[:, 2:])
 
 
 AnyFrames: TypeAlias = Frames | FrameLike | Iterable[FrameLike] | Mapping[str, FrameLike]

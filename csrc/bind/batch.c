@@ -1,0 +1,124 @@
+/* Bindings for batch/batch.h. */
+#include "bind/columns.h"
+
+static PyObject *py_first_fit_buffers(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *vertices;
+    int capacity;
+    if (!PyArg_ParseTuple(args, "Oi", &vertices, &capacity) || !is_plain(vertices, NPY_INT32))
+        return NULL;
+    npy_intp count = (npy_intp)size_of(vertices);
+    PyObject *buffers = PyArray_SimpleNew(1, &count, NPY_INT32);
+    if (!buffers) return NULL;
+    da_status status;
+    WITHOUT_GIL(status =
+                    da_first_fit_buffers(data_of(vertices), count, capacity, data_of(buffers)));
+    if (status == DA_OK) return buffers;
+    Py_DECREF(buffers);
+    return raise_status(status);
+}
+
+/* An "O&" converter from (texture, column_bits, band_step, column_step) to a da_property_grid. */
+static int grid_of(PyObject *tuple, void *grid) {
+    PyObject *texture;
+    int column_bits, band_step, column_step;
+    if (!PyArg_ParseTuple(tuple, "Oiii", &texture, &column_bits, &band_step, &column_step) ||
+        !is_plain(texture, NPY_FLOAT32) ||
+        PyArray_FailUnlessWriteable((PyArrayObject *)texture, "the texture") < 0)
+        return 0;
+    if (column_bits < 0 || column_bits > 16 || column_step < 1 ||
+        band_step < (int64_t)column_step << column_bits) {
+        raise_status(DA_INVALID);
+        return 0;
+    }
+    size_t capacity = size_of(texture) / band_step << column_bits;
+    *(da_property_grid *)grid =
+        (da_property_grid){data_of(texture), capacity, column_bits, band_step, column_step};
+    return 1;
+}
+
+static PyObject *py_span_of_ids(PyObject *Py_UNUSED(module), PyObject *args) {
+    da_property_grid grid;
+    PyObject *ids, *live;
+    if (!PyArg_ParseTuple(args, "O&OO", grid_of, &grid, &ids, &live) || !is_plain(ids, NPY_INT64) ||
+        !is_plain(live, NPY_BOOL))
+        return NULL;
+    const int64_t *id = data_of(ids);
+    size_t count = size_of(ids), dead;
+    da_property_span span;
+    WITHOUT_GIL(
+        dead = da_find_dead_id(id, count, data_of(live), size_of(live), grid.column_bits, &span));
+    if (dead < count)
+        return PyErr_Format(PyExc_ValueError, "id %lld is not in use", (long long)id[dead]);
+    return Py_BuildValue("LLLL", (long long)span.columns[0], (long long)span.bands[0],
+                         (long long)span.columns[1], (long long)span.bands[1]);
+}
+
+static PyObject *py_write_properties(PyObject *Py_UNUSED(module), PyObject *args) {
+    da_property_grid grid;
+    PyObject *ids, *given;
+    int offset, width;
+    if (!PyArg_ParseTuple(args, "O&OiiO", grid_of, &grid, &ids, &offset, &width, &given) ||
+        !is_plain(ids, NPY_INT64))
+        return NULL;
+    size_t last_column = (((size_t)1 << grid.column_bits) - 1) * grid.column_step;
+    if (offset < 0 || width < 1 || width > 4 || last_column + offset + width > grid.band_step)
+        return raise_status(DA_INVALID);
+    da_column values;
+    size_t count = size_of(ids);
+    if (!read_column(given, NPY_FLOAT32, width, count, &values)) return NULL;
+    WITHOUT_GIL(da_write_properties(&grid, data_of(ids), count, offset, width, values));
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *new_picture(da_size size) {
+    npy_intp shape[] = {size.h, size.w, 4};
+    return PyArray_SimpleNew(3, shape, NPY_UINT8);
+}
+
+static PyObject *py_published_avatar(PyObject *Py_UNUSED(module), PyObject *args) {
+    da_texture page;
+    PyObject *given[2];
+    da_column quad, color;
+    float aspect;
+    da_size size;
+    if (!PyArg_ParseTuple(args, "O&OOf(ii)", texture_of, &page, &given[0], &given[1], &aspect,
+                          &size.w, &size.h) ||
+        !read_column(given[0], NPY_FLOAT32, 8, 1, &quad) ||
+        !read_column(given[1], NPY_FLOAT32, 4, 1, &color))
+        return NULL;
+    PyObject *picture = new_picture(size);
+    if (picture)
+        WITHOUT_GIL(
+            da_draw_published_avatar(&page, quad.data, color.data, aspect, size, data_of(picture)));
+    return picture;
+}
+
+static PyObject *py_exact_avatar(PyObject *Py_UNUSED(module), PyObject *args) {
+    da_texture page;
+    PyObject *given[3];
+    da_column quad, rect, source;
+    float feather, opacity;
+    da_size size;
+    if (!PyArg_ParseTuple(args, "O&OOOff(ii)", texture_of, &page, &given[0], &given[1], &given[2],
+                          &feather, &opacity, &size.w, &size.h) ||
+        !read_column(given[0], NPY_FLOAT32, 8, 1, &quad) ||
+        !read_column(given[1], NPY_FLOAT32, 4, 1, &rect) ||
+        !read_column(given[2], NPY_FLOAT32, 4, 1, &source))
+        return NULL;
+    PyObject *picture = new_picture(size);
+    if (picture)
+        WITHOUT_GIL(da_draw_exact_avatar(&page, quad.data, rect.data, source.data, feather, opacity,
+                                         size, data_of(picture)));
+    return picture;
+}
+
+static PyMethodDef methods[] = {
+    {"first_fit_buffers", py_first_fit_buffers, METH_VARARGS, "The vertex buffer of each item."},
+    {"span_of_ids", py_span_of_ids, METH_VARARGS, "Check ids, and bound their columns and bands."},
+    {"write_properties", py_write_properties, METH_VARARGS, "Write up to four floats for each id."},
+    {"published_avatar", py_published_avatar, METH_VARARGS, "Draw by the published technique."},
+    {"exact_avatar", py_exact_avatar, METH_VARARGS, "Draw by the exact technique."},
+    {0},
+};
+
+int bind_batch(PyObject *module) { return PyModule_AddFunctions(module, methods); }

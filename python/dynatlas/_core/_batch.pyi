@@ -1,0 +1,30 @@
+# Stubs for csrc/bind/batch.c.
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Floats: TypeAlias = NDArray[np.float32]
+_Image: TypeAlias = NDArray[np.uint8]
+_Grid: TypeAlias = tuple[_Floats, int, int, int]
+
+def first_fit_buffers(vertices: NDArray[np.int32], capacity: int, /) -> NDArray[np.int32]: ...
+def span_of_ids(
+    grid: _Grid, ids: NDArray[np.int64], live: NDArray[np.bool_], /
+) -> tuple[int, int, int, int]: ...
+def write_properties(
+    grid: _Grid, ids: NDArray[np.int64], offset: int, width: int, values: _Floats, /
+) -> None: ...
+def published_avatar(
+    page: _Image, quad: _Floats, color: _Floats, aspect: float, size: tuple[int, int], /
+) -> _Image: ...
+def exact_avatar(
+    page: _Image,
+    quad: _Floats,
+    rect: _Floats,
+    source: _Floats,
+    feather: float,
+    opacity: float,
+    size: tuple[int, int],
+    /,
+) -> _Image: ...

@@ -1,0 +1,80 @@
+"""Finds the texture that each sprite draws from, for every kind of atlas."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core, cocos
+from ..atlas import Atlas
+from ..packing import Layout
+
+AnyAtlas: TypeAlias = Atlas | Layout | cocos.DynamicAtlasManager
+
+
+class Sources(NamedTuple):
+    """For each item of a draw order: its texture without the atlas and with it."""
+
+    own: NDArray[Any]
+    shared: NDArray[Any]
+    refused: dict[Hashable, str]
+    vertices: list[int] | None = None
+    alone: NDArray[np.bool_] | bool = False
+
+
+def look_up(items: NDArray[Any], atlas: AnyAtlas) -> Sources:
+    if isinstance(atlas, Layout):
+        given = items.tolist() if items.dtype == object else items
+        indices = _core.int32_rows(given, "textures", 0, 0, len(atlas) - 1)
+        return Sources(indices, atlas.page[indices], {})
+    if isinstance(atlas, Atlas):
+        return _by_key(items, atlas.frames.get)
+    if isinstance(atlas, cocos.DynamicAtlasManager):
+        return _in_cocos(items.tolist(), atlas)
+    raise TypeError(
+        "atlas must be an Atlas, a DynamicAtlas, a Layout or a cocos.DynamicAtlasManager, "
+        f"not {type(atlas).__name__}"
+    )
+
+
+def _by_key(items: NDArray[Any], place_of: Callable[[Any], Any]) -> Sources:
+    keys = items.tolist()
+    textures: dict[Hashable, int] = {}
+    refused: dict[Hashable, str] = {}
+    for key in dict.fromkeys(keys):
+        if (place := place_of(key)) is None:
+            refused[key] = "not in the atlas"
+        textures[key] = -len(refused) if place is None else place.page
+    return Sources(items, np.fromiter(map(textures.__getitem__, keys), np.int64), refused)
+
+
+def _in_cocos(items: list[Any], manager: cocos.DynamicAtlasManager) -> Sources:
+    components: dict[Any, Any] = {}
+    for position, item in enumerate(items):
+        if not isinstance(item, cocos.SpriteFrame | cocos.Sprite | cocos.Label | cocos.Skeleton):
+            raise TypeError(
+                f"textures[{position}] must be a cocos frame or component, not {item!r}"
+            )
+        if item not in components:
+            components[item] = cocos.Sprite(item) if isinstance(item, cocos.SpriteFrame) else item
+
+    def packed(item: Any) -> bool:
+        frame = components[item].frame
+        return frame is not None and bool(frame.packed)
+
+    manager.show(*(components[item] for item in components if not (packed(item) or item.refusal)))
+    frames = [components[item].frame for item in items]
+    return Sources(
+        np.fromiter((frame.source for frame in frames), object),
+        np.fromiter((frame.texture for frame in frames), object),
+        {item: str(item.refusal) for item in components if not packed(item)},
+        [_vertices(item) for item in items],
+        np.array([isinstance(item, cocos.Skeleton) for item in items], bool),
+    )
+
+
+def _vertices(item: object) -> int:
+    if isinstance(item, cocos.Label) and (item.font or item.mode == "char"):
+        return 4 * len(item.text.replace("\n", ""))
+    return 16 if isinstance(item, cocos.Sprite) and item.type == "sliced" else 4
