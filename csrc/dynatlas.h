@@ -10,10 +10,11 @@
 #ifndef DYNATLAS_H
 #define DYNATLAS_H
 
-#include "base/base.h"   /* statuses, rectangles, memory, the vector switch */
-#include "pack/pack.h"   /* a whole set: orders, pages, page sizes, search */
-#include "pixel/pixel.h" /* trim, copy, extrude, alpha bleeding */
-#include "place/place.h" /* one page, one rectangle at a time */
-#include "uv/uv.h"       /* UV math */
+#include "analysis/analysis.h" /* classes of texels, duplicates, neighbours, dark rims */
+#include "base/base.h"         /* statuses, rectangles, memory, the vector switch */
+#include "pack/pack.h"         /* a whole set: orders, pages, page sizes, search */
+#include "pixel/pixel.h"       /* trim, copy, extrude, alpha bleeding */
+#include "place/place.h"       /* one page, one rectangle at a time */
+#include "uv/uv.h"             /* UV math */
 
 #endif

@@ -6,10 +6,13 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont
+
+from ..output import write_files
 
 PAPER = "#ffffff"
 INK = "#22272e"
@@ -31,7 +34,12 @@ class Picture:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture in the format that the path's extension names."""
-        self.image.save(path)
+        file, stream = Path(path), io.BytesIO()
+        format = Image.registered_extensions().get(file.suffix.lower())
+        if format not in Image.SAVE:
+            raise ValueError(f"{file}: expected the name of a picture, such as {file.stem}.png")
+        self.image.save(stream, format)
+        write_files({file: stream.getvalue()})
 
     def _repr_png_(self) -> bytes:
         # A palette makes the PNG about a quarter of the size, which keeps notebooks small.
@@ -62,7 +70,7 @@ def draw_page(
     """
     width, height = np.asarray(size).tolist()
     scale = 400 / max(width, height, 1) if scale is None else scale
-    shown = scaled_size((width, height), scale)
+    shown = max(round(width * scale), 1), max(round(height * scale), 1)
     image = Image.new("RGB", (shown[0] + 1, shown[1] + 1), EMPTY)
     if pixels is not None:
         resample = Image.Resampling.NEAREST if scale >= 1 else Image.Resampling.BOX
@@ -90,8 +98,9 @@ def side_by_side(
 
     A label's lines after the first are fainter. An empty label takes no room.
     """
-    pairs = pictures.items() if isinstance(pictures, Mapping) else pictures
-    cells = [_labelled(label, picture.image) for label, picture in pairs]
+    pairs = list(pictures.items() if isinstance(pictures, Mapping) else pictures)
+    lines = max((len(label.splitlines()) for label, _ in pairs), default=0)
+    cells = [_labelled(label, lines, picture.image) for label, picture in pairs]
     columns = columns or max(len(cells), 1)
     rows = [cells[start : start + columns] for start in range(0, len(cells), columns)]
     widths = [max(cell.width for cell in cells[i::columns]) for i in range(len(cells[:columns]))]
@@ -122,10 +131,6 @@ def legend(colors: Mapping[str, str], width: int) -> Picture:
     return Picture(image)
 
 
-def scaled_size(size: tuple[int, int], scale: float) -> tuple[int, int]:
-    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
-
-
 def _boxes(rects: ArrayLike, scale: float) -> list[list[int]]:
     corners = np.array(rects, float).reshape(-1, 4)
     corners[:, 2:] += corners[:, :2]
@@ -133,11 +138,11 @@ def _boxes(rects: ArrayLike, scale: float) -> list[list[int]]:
     return boxes
 
 
-def _labelled(label: str, image: Image.Image) -> Image.Image:
+def _labelled(label: str, line_count: int, image: Image.Image) -> Image.Image:
     if not label:
         return image
-    lines = label.splitlines()
-    top = LINE_HEIGHT * len(lines) + 2
+    lines = label.replace("\N{MULTIPLICATION SIGN}", "x").splitlines()  # The font lacks it.
+    top = LINE_HEIGHT * line_count + 2
     width = max(image.width, *(math.ceil(_font().getlength(line)) for line in lines))
     cell = Image.new("RGB", (width, top + image.height), PAPER)
     pen = ImageDraw.Draw(cell)

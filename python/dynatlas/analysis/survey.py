@@ -1,0 +1,153 @@
+"""Finds the distinct places of a subject's frames, what lies in them, and the texels' classes."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .subject import Gutter, Subject
+from .usage import CLASSES, Usage
+
+WIDEST_SPACING = 16
+"""Frames that lie further apart than this have free space between them, not a gutter."""
+USUAL_SPACING = 2
+SPACING_SAMPLE = 1000
+
+
+class Survey:
+    """A place is a rectangle within a page, where one frame lies or several that share it.
+
+    The arrays here have one row for each place, in order of page.
+    """
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.clipped = _clip(subject)
+        """One row for each frame: the part of it that is on its page."""
+        self.frame = _first_frames(subject, self.clipped)
+        """The first frame that lies at each place."""
+        self.page = subject.page[self.frame]
+        self.rects = self.clipped[self.frame]
+        self._starts = np.searchsorted(self.page, range(len(subject.page_sizes) + 1)).tolist()
+        self.kept, self.originals = self._look_inside()
+        """What trimming keeps, and the first place that shows the same."""
+        self.is_duplicate = self.originals != np.arange(len(self.frame))
+        self.gutter = subject.gutter or self._measure_gutter()
+
+    def pages(self) -> Iterator[tuple[int, slice]]:
+        """The index of each page, with the rows of its places."""
+        return ((index, self.on(index)) for index in range(len(self.subject.page_sizes)))
+
+    def on(self, page: int) -> slice:
+        return slice(self._starts[page], self._starts[page + 1])
+
+    def texels(self, page: int) -> NDArray[np.uint8] | tuple[int, int]:
+        """A page as the core takes it: its pixels, or else its size."""
+        atlas = self.subject.atlas
+        return atlas.pages[page] if atlas else self.subject.page_sizes[page]
+
+    @property
+    def ring(self) -> int:
+        """The width of the ring that the frames have, or have room for."""
+        if self.subject.names is None:
+            return 0
+        atlas = self.subject.atlas
+        return atlas.extrude if atlas and atlas.extrude is not None else min(self.gutter.before, 1)
+
+    @cached_property
+    def usages(self) -> list[Usage]:
+        frames = np.bincount(self.subject.page, minlength=len(self.subject.page_sizes)).tolist()
+        needs = (self.kept[:, 2:] + 2 * self.ring).prod(axis=1) * ~self.is_duplicate
+        usages = []
+        for index, rows in self.pages():
+            tally, largest, _ = self._classify(index, 0)
+            counts = dict(zip(CLASSES, tally.tolist(), strict=True))
+            counts["clear"] += counts["trimmable"]
+            usage = Usage(
+                **counts,
+                frames=frames[index],
+                lower_bound=min(int(needs[rows].sum()), int(tally.sum())),
+                largest_free=largest,
+                scattered=counts["hole"] + counts["open"] - largest[2] * largest[3],
+                size=self.subject.page_sizes[index],
+                file=self.subject.file,
+            )
+            usages.append(usage)
+        return usages
+
+    @property
+    def lower_bound(self) -> int:
+        return max(sum(usage.lower_bound for usage in self.usages), self.subject.lower_bound)
+
+    def class_map(self, page: int, step: int = 1) -> NDArray[np.uint8]:
+        """The index in `CLASSES` of every `step`th texel of every `step`th row."""
+        return self._classify(page, step)[2]
+
+    def _classify(
+        self, page: int, step: int
+    ) -> tuple[NDArray[np.int64], tuple[int, int, int, int], NDArray[np.uint8]]:
+        rows = self.on(page)
+        kept = self.kept[rows] * ~self.is_duplicate[rows, None]
+        return _core.classify(self.texels(page), self.rects[rows], kept, self.gutter, step)
+
+    def _look_inside(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        subject, itself = self.subject, np.arange(len(self.frame))
+        if subject.atlas:
+            places = np.column_stack([self.page, self.rects, subject.turns[self.frame]])
+            trims, found = _core.find_originals(tuple(subject.atlas.pages), places)
+            kept = trims + self.rects * (1, 1, 0, 0)
+            # Two frames round the same texels are no waste.
+            apart = (kept != kept[found]).any(axis=1) | (self.page != self.page[found])
+            return kept, np.where(apart, found, itself)
+        if subject.originals is None:
+            return self.rects, itself
+        _, firsts, kinds = np.unique(
+            subject.originals[self.frame], return_index=True, return_inverse=True
+        )
+        return self.rects, firsts[kinds]
+
+    def _measure_gutter(self) -> Gutter:
+        """No descriptor states its padding, so take the distance that close frames keep."""
+        extrude = self.subject.atlas.extrude if self.subject.atlas else None
+        spacing = USUAL_SPACING if extrude is None else 2 * extrude
+        if len(self.rects) == 0:
+            return Gutter.of(spacing)
+        page = int(np.diff(self._starts).argmax())
+        size, rects = self.subject.page_sizes[page], self.rects[self.on(page)][:SPACING_SAMPLE]
+
+        def quarter_are_within(gap: int) -> bool:
+            return bool((_core.find_bleeding(size, rects, 0, gap) >= 0).mean() >= 0.25)
+
+        least = 2 * (extrude or 0)
+        gaps = range(least, least + WIDEST_SPACING + 1)
+        if (found := bisect_left(gaps, True, key=quarter_are_within)) < len(gaps):
+            spacing = gaps[found]
+        ends = np.array(self.subject.page_sizes)[self.page] - self.rects[:, :2] - self.rects[:, 2:]
+        border = int(min(self.rects[:, :2].min(), ends.min()))
+        return Gutter.of(spacing, border if spacing // 2 < border <= WIDEST_SPACING else 0)
+
+
+def _clip(subject: Subject) -> NDArray[np.int64]:
+    lost = (subject.page < 0) | (subject.page >= len(subject.page_sizes))
+    for frame in np.flatnonzero(lost)[:1].tolist():
+        raise ValueError(
+            f"frame {subject.name(frame)!r} is on page {subject.page[frame]}, which does not exist"
+        )
+    limits = np.array(subject.page_sizes, np.int64).reshape(-1, 2)[subject.page]
+    starts = subject.rects[:, :2].clip(0, limits)
+    ends = (subject.rects[:, :2] + subject.rects[:, 2:]).clip(starts, limits)
+    return np.hstack([starts, ends - starts])
+
+
+def _first_frames(subject: Subject, rects: NDArray[np.int64]) -> NDArray[np.int64]:
+    x, y, width, height = rects.T
+    frames = np.flatnonzero(width * height)
+    if subject.names is None:
+        return frames[np.argsort(subject.page[frames], kind="stable")]
+    keys = np.stack([width << 32 | height, y << 32 | x, subject.page])[:, frames]
+    order = np.lexsort(keys)
+    is_new = np.diff(keys[:, order], prepend=-1).any(axis=0)
+    return frames[order[is_new]]

@@ -1,0 +1,119 @@
+"""A report as text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from .findings import KINDS
+from .repack import Repack, area_of
+from .usage import Usage
+
+if TYPE_CHECKING:
+    from .report import Report
+
+MOST_PAGES = 40
+MOST_FINDINGS = 5
+"""Of each kind."""
+COLUMNS = ("visible", "clear", "duplicate", "gutter", "hole", "open")
+
+
+def format_report(report: "Report") -> str:
+    total = report.total
+    heading = (
+        f"{report.title}: {counted(total.frames, 'frame')} on {counted(len(report.pages), 'page')}, "
+        f"{total.occupancy:.1%} occupied, {memory(total.gpu_bytes)} on the GPU"
+    )
+    parts = [[heading], _pages(report), _aligned(list(_summary(report)), 2), _findings(report)]
+    return "\n\n".join("\n".join(lines) for lines in parts)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def memory(size: int) -> str:
+    return f"{size / 2**20:,.1f} MiB" if size >= 2**20 else f"{size / 2**10:,.1f} KiB"
+
+
+def describe_repack(repack: Repack) -> str:
+    text = f"{_sizes(repack.page_sizes)} {_change(repack.before, repack.area)}"
+    if sizes := repack.power_of_two_sizes:
+        text += f"; in powers of two, {_sizes(sizes)} {_change(repack.before, area_of(sizes))}"
+    return text
+
+
+def _sizes(sizes: Sequence[tuple[int, int]]) -> str:
+    if len(sizes) > 3:
+        return counted(len(sizes), "page")
+    return " + ".join(f"{width}x{height}" for width, height in sizes)
+
+
+def _change(before: int, after: int) -> str:
+    if after >= before:
+        return "saves nothing"
+    return f"saves {1 - after / before:.1%} ({memory(4 * (before - after))})"
+
+
+def _pages(report: "Report") -> list[str]:
+    rows = [["page", "size", "frames", *COLUMNS, "largest free", "fragmented"]]
+    several = len(report.surveys) > 1
+    for survey in report.surveys:
+        for index, usage in enumerate(survey.usages):
+            label = f"{usage.file} {index}" if several else str(index)
+            rows.append(_row(usage.file if several and len(survey.usages) == 1 else label, usage))
+    if (hidden := len(report.pages) - MOST_PAGES) > 0:
+        rows[1 + MOST_PAGES :] = [[f"{hidden:,} more"]]
+    if len(report.pages) != 1:
+        rows.append(_row("total", report.total))
+    return _aligned(rows, 1)
+
+
+def _row(label: str, usage: Usage) -> list[str]:
+    return [
+        label,
+        _sizes([usage.size]) if usage.size else "",
+        f"{usage.frames:,}",
+        *(f"{usage.share(getattr(usage, name)):.1%}" for name in COLUMNS),
+        _sizes([usage.largest_free[2:]]) if usage.free else "none",
+        f"{usage.fragmentation:.0%}",
+    ]
+
+
+def _summary(report: "Report") -> Iterator[list[str]]:
+    total = report.total
+    if total.trimmable:
+        yield ["Trimming", f"would save {total.share(total.trimmable):.1%} of the pages"]
+    bound = f"{total.lower_bound:,} texels, {total.share(total.lower_bound):.1%} of the pages"
+    yield ["Lower bound", bound]
+    if level := report.first_bleeding_level:
+        yield ["Mipmaps", f"neighbours mix from level {level} on"]
+    if len(report.surveys) == 1:
+        yield from (["Repack", describe_repack(repack)] for repack in report.repacks)
+    elif report.repacks:
+        yield ["Repack", _change(total.area, total.area - report.saving)]
+        gains = sorted((r for r in report.repacks if r.saved > 0), key=lambda r: -r.saved)
+        yield from (["", f"{r.file}: {describe_repack(r)}"] for r in gains[:MOST_FINDINGS])
+    for file, reason in report.not_repacked.items():
+        yield ["No repack", f"{file}: {reason}" if len(report.surveys) > 1 else reason]
+
+
+def _findings(report: "Report") -> list[str]:
+    lines = []
+    for kind, group in groupby(report.findings, lambda finding: finding.kind):
+        found = list(group)
+        lines.append(f"{KINDS[kind].severity}: {KINDS[kind].title} ({len(found):,})")
+        lines += [f"  {finding}" for finding in found[:MOST_FINDINGS]]
+        if len(found) > MOST_FINDINGS:
+            lines.append(f"  and {len(found) - MOST_FINDINGS:,} more")
+    return lines or ["No findings."]
+
+
+def _aligned(rows: list[list[str]], left_columns: int) -> list[str]:
+    widths = [max(len(row[i]) for row in rows if i < len(row)) for i in range(len(rows[0]))]
+    return [
+        "  ".join(
+            cell.ljust(widths[i]) if i < left_columns else cell.rjust(widths[i])
+            for i, cell in enumerate(row)
+        ).rstrip()
+        for row in rows
+    ]
