@@ -67,8 +67,7 @@ def _pack(survey: Survey, options: dict[str, Any]) -> Atlas | Layout:
         from ..building import build
 
         return build(subject.atlas, **options)
-    frames = np.setdiff1d(np.arange(len(subject.page)), survey.frame[survey.is_duplicate], True)
-    return pack(subject.source_sizes[frames], **options)
+    return pack(subject.source_sizes[survey.needed_frames], **options)
 
 
 def _options(survey: Survey) -> dict[str, Any]:

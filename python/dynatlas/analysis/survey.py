@@ -57,6 +57,11 @@ class Survey:
         atlas = self.subject.atlas
         return atlas.extrude if atlas and atlas.extrude is not None else min(self.gutter.before, 1)
 
+    @property
+    def needed_frames(self) -> NDArray[np.int64]:
+        """The frames that repeat no other, in their source's order."""
+        return np.delete(np.arange(len(self.subject.page)), self.frame[self.is_duplicate])
+
     @cached_property
     def usages(self) -> list[Usage]:
         frames = np.bincount(self.subject.page, minlength=len(self.subject.page_sizes)).tolist()

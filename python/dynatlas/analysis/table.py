@@ -23,7 +23,7 @@ def format_report(report: "Report") -> str:
         f"{report.title}: {counted(total.frames, 'frame')} on {counted(len(report.pages), 'page')}, "
         f"{total.occupancy:.1%} occupied, {memory(total.gpu_bytes)} on the GPU"
     )
-    parts = [[heading], _pages(report), _aligned(list(_summary(report)), 2), _findings(report)]
+    parts = [[heading], _pages(report), _aligned(list(summary(report)), 2), _findings(report)]
     return "\n\n".join("\n".join(lines) for lines in parts)
 
 
@@ -79,7 +79,7 @@ def _row(label: str, usage: Usage) -> list[str]:
     ]
 
 
-def _summary(report: "Report") -> Iterator[list[str]]:
+def summary(report: "Report") -> Iterator[list[str]]:
     total = report.total
     if total.trimmable:
         yield ["Trimming", f"would save {total.share(total.trimmable):.1%} of the pages"]

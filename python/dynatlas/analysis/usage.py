@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 
 class TexelClass(NamedTuple):
-    label: str
     color: str
     meaning: str
 
 
 # In the order of da_class. "trimmable" is the part of "clear" that trimming would save.
 CLASSES = {
-    "visible": TexelClass("visible", "#5b9bf0", "In a frame, with alpha above 0"),
-    "clear": TexelClass("clear", "#f2c94c", "In a frame, with alpha 0"),
-    "trimmable": TexelClass("trimmable", "#f2812e", "Clear, and trimming would remove it"),
-    "duplicate": TexelClass("duplicate", "#b865f0", "In a frame that repeats another"),
-    "gutter": TexelClass("gutter", "#26b8a0", "Ring or padding round a frame"),
-    "hole": TexelClass("hole", "#ee4b5a", "Free, with frames on all four sides"),
-    "open": TexelClass("open", "#8b96a8", "Free, and in sight of an edge of the page"),
+    "visible": TexelClass("#5b9bf0", "In a frame, with alpha above 0"),
+    "clear": TexelClass("#f2c94c", "In a frame, with alpha 0"),
+    "trimmable": TexelClass("#f2812e", "Clear, and trimming would remove it"),
+    "duplicate": TexelClass("#b865f0", "In a frame that repeats another"),
+    "gutter": TexelClass("#26b8a0", "Ring or padding round a frame"),
+    "hole": TexelClass("#ee4b5a", "Free, with frames on all four sides"),
+    "open": TexelClass("#8b96a8", "Free, and in sight of an edge of the page"),
 }
 
 
