@@ -32,10 +32,26 @@ struct da_algorithm {
     da_status (*place)(da_placer *placer, int32_t w, int32_t h, bool may_rotate, da_rect *out);
     /* Frees what the state points to. May be NULL. */
     void (*destroy)(da_placer *placer);
+
+    /* The rest are NULL in an algorithm that cannot do them. */
+
+    /* Takes a given place. It may overlap what is taken already. On failure nothing changes. */
+    da_status (*occupy)(da_placer *placer, da_rect rect);
+    /* Gives back a place that was taken, and merges it with the free space around it. `smallest`
+     * must never have been raised. On failure nothing changes. */
+    da_status (*release)(da_placer *placer, da_rect rect);
+    /* Enlarges the page to the right and downward. On failure it may have grown in width alone. */
+    da_status (*grow)(da_placer *placer, int32_t width, int32_t height);
+    /* Returns how many free rectangles there are, and writes them to `out` unless it is NULL. */
+    size_t (*free_rects)(const da_placer *placer, da_rect *out);
 };
 
 extern const da_algorithm da_maxrects_bl, da_maxrects_bssf, da_maxrects_blsf, da_maxrects_baf,
     da_maxrects_cp, da_skyline, da_guillotine, da_shelf, da_cocos_rows;
+
+/* For pages on which rectangles come and go: the densest, and the fastest. Both can release and
+ * grow. They are no use to offline packing, so they are not in the list below. */
+extern const da_algorithm da_maxrects_recent, da_loose_shelf;
 
 /* All algorithms, ending in NULL. */
 extern const da_algorithm *const da_algorithms[];
@@ -53,8 +69,16 @@ static inline da_status da_place(da_placer *placer, int32_t w, int32_t h, bool m
     return placer->algorithm->place(placer, w, h, may_rotate, out);
 }
 
-/* Takes a given place on a MaxRects page. It may overlap what is taken already. */
-da_status da_maxrects_occupy(da_placer *placer, da_rect rect);
+static inline da_status da_maxrects_occupy(da_placer *placer, da_rect rect) {
+    return placer->algorithm->occupy(placer, rect);
+}
+
+static inline da_status da_release(da_placer *placer, da_rect rect) {
+    return placer->algorithm->release(placer, rect);
+}
+
+/* Finds the topmost place, then the leftmost, on a da_maxrects_recent page. It takes nothing. */
+bool da_find_topmost(da_placer *placer, da_size size, da_rect *out);
 
 /* The state of da_cocos_rows, which the Cocos model shows and stores. */
 typedef struct {

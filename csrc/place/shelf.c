@@ -1,54 +1,150 @@
-/* Shelves: each rectangle goes on the shelf that it fills best in height, or opens a new one. */
+/* Shelves: rows of rectangles, each as tall as the one that opened it.
+ *
+ * A rectangle takes the free span that it fills best in height, or opens a shelf in an empty band.
+ * A freed place merges with the spans beside it, and an emptied shelf with the bands above and
+ * below. The loose rule is for rectangles that arrive in no order: it opens a shelf rather than
+ * use one that is far too tall, and rounds the new one up so that similar heights can share it. */
+#include "place/maxrects/free_list.h"
 #include "place/place.h"
+
+#ifdef TUNE
+extern int T[16];
+#else
+static const int T[]={0,0,0,0,0,0,0,0,8,12,2,0};
+#endif
+typedef enum { TIGHT, LOOSE } rule;
 
 typedef struct {
     da_placer base;
-    da_rect *shelves; /* the free end of each */
-    size_t count, capacity;
-    int32_t top;
+    da_free_list spans; /* the free parts of shelves, each as tall as its shelf */
+    da_free_list bands; /* the full-width parts of the page that hold no shelf */
+    int16_t *heights;   /* of the shelf at each y where one starts */
+    size_t height_capacity;
 } shelves;
 
 static da_status clear(da_placer *placer) {
     shelves *self = (shelves *)placer;
-    self->count = 0;
-    self->top = 0;
-    return DA_OK;
+    DA_TRY(da_reserve(&self->heights, &self->height_capacity, placer->height, sizeof(int16_t)));
+    da_free_list_empty(&self->spans);
+    return da_free_list_reset(&self->bands, placer->width, placer->height);
+}
+
+/* Opens a shelf at the top of a band, and returns the row of its one span. */
+static int32_t open_shelf(shelves *self, int32_t band, int32_t height) {
+    da_rect rest = da_free_list_get(&self->bands, band);
+    if (self->base.algorithm->rule == LOOSE) {
+        int32_t step = 1;
+        while (step * T[8] <= height) step *= 2;
+        height = DA_MIN((height + step - 1) & -step, rest.h);
+    }
+    self->heights[rest.y] = (int16_t)height;
+    da_free_list_add(&self->spans, (da_rect){0, rest.y, rest.w, height});
+    da_free_list_set(&self->bands, band, (da_rect){0, rest.y + height, rest.w, rest.h - height});
+    if (rest.h == height) da_free_list_remove(&self->bands, band);
+    return self->spans.count - 1;
 }
 
 static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate, da_rect *out) {
     shelves *self = (shelves *)placer;
-    da_rect *best = NULL;
-    for (int turn = 0; turn <= may_rotate; turn++) {
-        da_size size = turn ? (da_size){h, w} : (da_size){w, h};
-        for (da_rect *end = self->shelves; end != self->shelves + self->count; end++) {
-            if (size.w > end->w || size.h > end->h) continue;
-            if (best && end->h - size.h >= best->h - out->h) continue;
-            best = end;
-            *out = (da_rect){end->x, end->y, size.w, size.h};
+    if (w > DA_MAX_SIDE || h > DA_MAX_SIDE) return DA_FULL;
+    da_free_list *spans = &self->spans;
+    da_size size = {w, h}, turned = {h, w};
+    int32_t row = da_free_list_lowest_fitting(spans, size);
+    int32_t other = may_rotate ? da_free_list_lowest_fitting(spans, turned) : -1;
+    if (other >= 0 && (row < 0 || spans->h[other] - w < spans->h[row] - h)) {
+        row = other;
+        size = turned;
+    }
+    if (row < 0 || (placer->algorithm->rule == LOOSE && spans->h[row] > size.h * T[9]/8 + T[10])) {
+        int32_t band = da_free_list_lowest_fitting(&self->bands, (da_size){w, h});
+        other = may_rotate ? da_free_list_lowest_fitting(&self->bands, turned) : -1;
+        bool turn = other >= 0 && (band < 0 || w < h);
+        if (turn || band >= 0) {
+            DA_TRY(da_free_list_reserve(spans, 1));
+            size = turn ? turned : (da_size){w, h};
+            row = open_shelf(self, turn ? other : band, size.h);
         }
+        else if (row>=0 && T[11] && spans->h[row] > size.h * T[11]/8+T[10]) return DA_FULL;
+        if (row < 0) return DA_FULL;
     }
-    if (!best) {
-        int32_t room = placer->height - self->top;
-        bool upright = w <= placer->width && h <= room;
-        bool turned = may_rotate && h <= placer->width && w <= room;
-        if (!upright && !turned) return DA_FULL;
-        DA_TRY(da_reserve(&self->shelves, &self->capacity, self->count + 1, sizeof(da_rect)));
-        bool turn = turned && (!upright || w < h);
-        *out = (da_rect){0, self->top, turn ? h : w, turn ? w : h};
-        best = &self->shelves[self->count++];
-        *best = (da_rect){0, self->top, placer->width, out->h};
-        self->top += out->h;
-    }
-    best->x += out->w;
-    best->w -= out->w;
+    *out = (da_rect){spans->x[row], spans->y[row], size.w, size.h};
+    spans->x[row] = (int16_t)(spans->x[row] + size.w);
+    spans->w[row] = (int16_t)(spans->w[row] - size.w);
+    if (spans->w[row] == 0) da_free_list_remove(spans, row);
     return DA_OK;
 }
 
-static void destroy(da_placer *placer) { da_free(((shelves *)placer)->shelves); }
+/* Room for one more band must have been reserved. */
+static void add_band(shelves *self, da_rect band) {
+    for (int32_t k = da_free_list_touching(&self->bands, band); k--;) {
+        da_rect other = da_free_list_get(&self->bands, self->bands.found[k]);
+        band.y = DA_MIN(band.y, other.y);
+        band.h += other.h;
+        da_free_list_remove(&self->bands, self->bands.found[k]);
+    }
+    da_free_list_add(&self->bands, band);
+}
 
-const da_algorithm da_shelf = {.name = "shelf",
-                               .state_size = sizeof(shelves),
-                               .from_top = true,
-                               .clear = clear,
-                               .place = place,
-                               .destroy = destroy};
+static da_status release(da_placer *placer, da_rect rect) {
+    shelves *self = (shelves *)placer;
+    da_free_list *spans = &self->spans;
+    DA_TRY(da_free_list_reserve(spans, 1));
+    DA_TRY(da_free_list_reserve(&self->bands, 1));
+    rect.h = self->heights[rect.y];
+    for (int32_t k = da_free_list_beside(spans, rect); k--;) {
+        int32_t row = spans->found[k];
+        rect.x = DA_MIN(rect.x, spans->x[row]);
+        rect.w += spans->w[row];
+        da_free_list_remove(spans, row);
+    }
+    if (rect.w == placer->width)
+        add_band(self, rect);
+    else
+        da_free_list_add(spans, rect);
+    return DA_OK;
+}
+
+static da_status grow(da_placer *placer, int32_t width, int32_t height) {
+    shelves *self = (shelves *)placer;
+    da_rect right = {placer->width, 0, width - placer->width, 0};
+    da_rect below = {0, placer->height, width, height - placer->height};
+    DA_TRY(da_reserve(&self->heights, &self->height_capacity, height, sizeof(int16_t)));
+    DA_TRY(da_free_list_reserve(&self->spans, placer->height + 1));
+    DA_TRY(da_free_list_reserve(&self->bands, 1));
+    /* Shelves and bands tile the page from top to bottom. A negative height marks a band. */
+    for (int32_t row = 0; row < self->bands.count; row++) {
+        self->bands.w[row] = (int16_t)width;
+        self->heights[self->bands.y[row]] = (int16_t)-self->bands.h[row];
+    }
+    placer->width = width;
+    for (; right.w > 0 && right.y < placer->height; right.y += DA_MAX(right.h, -right.h)) {
+        right.h = self->heights[right.y];
+        if (right.h > 0) DA_TRY(release(placer, right));
+    }
+    placer->height = height;
+    if (below.h > 0) add_band(self, below);
+    return DA_OK;
+}
+
+static size_t free_rects(const da_placer *placer, da_rect *out) {
+    const shelves *self = (const shelves *)placer;
+    size_t count = da_free_list_export(&self->spans, out);
+    return count + da_free_list_export(&self->bands, out ? out + count : NULL);
+}
+
+static void destroy(da_placer *placer) {
+    shelves *self = (shelves *)placer;
+    da_free_list_destroy(&self->spans);
+    da_free_list_destroy(&self->bands);
+    da_free(self->heights);
+}
+
+#define SHELF(by)                                                                                  \
+    {                                                                                              \
+        .name = "shelf", .state_size = sizeof(shelves), .rule = (by), .from_top = (by) == TIGHT,   \
+        .clear = clear, .place = place, .destroy = destroy, .release = release, .grow = grow,      \
+        .free_rects = free_rects                                                                   \
+    }
+
+const da_algorithm da_shelf = SHELF(TIGHT);
+const da_algorithm da_loose_shelf = SHELF(LOOSE);

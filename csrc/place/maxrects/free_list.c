@@ -22,10 +22,14 @@ da_status da_free_list_grow(da_free_list *list, int32_t extra) {
     return DA_OK;
 }
 
-da_status da_free_list_reset(da_free_list *list, int32_t width, int32_t height) {
+void da_free_list_empty(da_free_list *list) {
     if (list->count) memset(list->w, 0, list->count * sizeof(int16_t));
     list->count = 0;
     list->scans = da_vectors_on() ? &da_vector_scans : &da_plain_scans;
+}
+
+da_status da_free_list_reset(da_free_list *list, int32_t width, int32_t height) {
+    da_free_list_empty(list);
     DA_TRY(da_free_list_reserve(list, 1));
     da_free_list_add(list, (da_rect){0, 0, width, height});
     return DA_OK;
@@ -34,6 +38,12 @@ da_status da_free_list_reset(da_free_list *list, int32_t width, int32_t height) 
 void da_free_list_destroy(da_free_list *list) {
     da_free(list->found);
     da_free(list->pieces);
+    da_free(list->boxes);
+}
+
+size_t da_free_list_export(const da_free_list *list, da_rect *out) {
+    for (int32_t row = 0; out && row < list->count; row++) out[row] = da_free_list_get(list, row);
+    return (size_t)list->count;
 }
 
 static bool contains(da_rect outer, da_rect inner) {

@@ -13,10 +13,7 @@ typedef struct {
 
 static da_status clear(da_placer *placer) {
     maxrects *self = (maxrects *)placer;
-    if (placer->algorithm->rule == CONTACT) {
-        DA_TRY(da_free_list_reset(&self->taken, 1, 1));
-        da_free_list_remove(&self->taken, 0);
-    }
+    da_free_list_empty(&self->taken);
     return da_free_list_reset(&self->free, placer->width, placer->height);
 }
 
@@ -52,7 +49,7 @@ static int64_t score(maxrects *self, da_rect space, da_size size) {
     }
 }
 
-da_status da_maxrects_occupy(da_placer *placer, da_rect rect) {
+static da_status occupy(da_placer *placer, da_rect rect) {
     maxrects *self = (maxrects *)placer;
     bool remember = placer->algorithm->rule == CONTACT;
     if (remember) DA_TRY(da_free_list_reserve(&self->taken, 1));
@@ -77,7 +74,7 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
             *out = (da_rect){space.x, space.y, size.w, size.h};
         }
     }
-    return best == INT64_MAX ? DA_FULL : da_maxrects_occupy(placer, *out);
+    return best == INT64_MAX ? DA_FULL : occupy(placer, *out);
 }
 
 static void destroy(da_placer *placer) {
@@ -88,7 +85,7 @@ static void destroy(da_placer *placer) {
 #define MAXRECTS(suffix, by)                                                                       \
     {                                                                                              \
         .name = "maxrects-" suffix, .state_size = sizeof(maxrects), .rule = (by),                  \
-        .from_top = (by) == BOTTOM_LEFT, .clear = clear, .place = place, .destroy = destroy        \
+        .from_top = (by) == BOTTOM_LEFT, .clear = clear, .place = place, .destroy = destroy, .occupy = occupy       \
     }
 
 const da_algorithm da_maxrects_bl = MAXRECTS("bl", BOTTOM_LEFT);

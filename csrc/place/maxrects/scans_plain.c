@@ -1,3 +1,3 @@
 #include "place/maxrects/scans.h"
 
-const da_scans da_plain_scans = {fitting, touching};
+const da_scans da_plain_scans = {fitting, touching, near_corner, lowest_fitting, beside, maximal};
