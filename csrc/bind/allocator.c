@@ -42,7 +42,8 @@ static PyMemberDef slot_members[] = {
     {0},
 };
 
-static PyGetSetDef slot_properties[] = {{"rect", slot_rect, NULL, "x, y, width, height", NULL}, {0}};
+static PyGetSetDef slot_properties[] = {{"rect", slot_rect, NULL, "x, y, width, height", NULL},
+                                        {0}};
 
 static PyType_Slot slot_slots[] = {
     {Py_tp_doc, "A place that an Allocator gave out."},
@@ -82,7 +83,8 @@ static void end_batch(allocator_object *self, PyThreadState *thread) {
 }
 
 static bool is_page_size(da_size size, da_size least) {
-    if (size.w >= least.w && size.h >= least.h && DA_MAX(size.w, size.h) <= DA_MAX_SIDE) return true;
+    if (size.w >= least.w && size.h >= least.h && DA_MAX(size.w, size.h) <= DA_MAX_SIDE)
+        return true;
     PyErr_Format(PyExc_ValueError, "size must be from %dx%d to %dx%d, not %dx%d", least.w, least.h,
                  DA_MAX_SIDE, DA_MAX_SIDE, size.w, size.h);
     return false;
@@ -148,12 +150,15 @@ static PyObject *py_allocate(PyObject *object, PyObject *const *args, Py_ssize_t
 
 static bool read_id(PyObject *self, PyObject *object, da_id *id) {
     int overflow;
-    if (Py_TYPE(object) == ((allocator_object *)self)->slot_type)
+    if (Py_TYPE(object) == ((allocator_object *)self)->slot_type) {
         *id = ((slot_object *)object)->slot.id;
-    else if (PyIndex_Check(object))
-        *id = PyLong_AsLongLongAndOverflow(object, &overflow);
-    else
-        return PyErr_Format(PyExc_TypeError, "expected a slot or its id, not %R", object) != NULL;
+        return true;
+    }
+    if (!PyIndex_Check(object)) {
+        PyErr_Format(PyExc_TypeError, "expected a slot or its id, not %R", object);
+        return false;
+    }
+    *id = PyLong_AsLongLongAndOverflow(object, &overflow);
     return *id != -1 || !PyErr_Occurred();
 }
 
@@ -271,7 +276,8 @@ static PyMethodDef allocator_methods[] = {
     {"allocate", (PyCFunction)(void (*)(void))py_allocate, METH_FASTCALL,
      "allocate($self, width, height, /)\n--\n\nReturn a Slot, or None if there is no room."},
     {"free", py_free, METH_O,
-     "free($self, slot, /)\n--\n\nFree a slot, or the slot with an id. ValueError if it is not live."},
+     "free($self, slot, /)\n--\n\nFree a slot, or the slot with an id. ValueError if it is not "
+     "live."},
     {"clear", py_clear, METH_NOARGS, "clear($self, /)\n--\n\nFree every slot."},
     {"_free_many", py_free_many, METH_O, NULL},
     {"_replay", py_replay, METH_VARARGS, NULL},

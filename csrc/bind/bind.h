@@ -20,6 +20,8 @@
 /* Each adds its functions and types to the module, and returns 0 or -1. */
 int bind_allocator(PyObject *module);
 int bind_analysis(PyObject *module);
+int bind_cocos(PyObject *module);
+int bind_dynamic_atlas(PyObject *module);
 int bind_pack(PyObject *module);
 int bind_pixel(PyObject *module);
 int bind_uv(PyObject *module);
@@ -38,5 +40,11 @@ int writable_rgba_image(PyObject *object, void *image);
  * and the row. Being private, it is safe to read without the GIL. */
 PyArrayObject *int32_rows(PyObject *object, const char *name, int columns, int32_t low,
                           int32_t high);
+
+/* A new (k, 4) int32 array of a placer's free rectangles. */
+PyObject *free_rects_of(const da_placer *placer);
+
+/* The last step of a heap type's tp_dealloc. */
+void free_object(PyObject *object);
 
 #endif

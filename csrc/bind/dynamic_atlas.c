@@ -68,7 +68,7 @@ static bool view_of(const da_atlas *core, PyObject *object, da_image *image) {
     return true;
 }
 
-static da_status add(atlas_object *self, da_addition addition, da_sprite **sprite) {
+static da_status add(atlas_object *self, da_addition addition, da_resident **sprite) {
     for (;;) {
         bool large = addition.image.w * addition.image.h > FEW_TEXELS;
         PyThreadState *thread = large ? PyEval_SaveThread() : NULL;
@@ -99,7 +99,7 @@ static PyObject *py_add(PyObject *self, PyObject *args) {
             return raise_status(DA_INVALID);
         addition.at = &at;
     }
-    da_sprite *sprite;
+    da_resident *sprite;
     da_status status = add((atlas_object *)self, addition, &sprite);
     if (status == DA_FULL) return Py_BuildValue("ii()", -1, 0);
     if (status != DA_OK) return raise_status(status);
@@ -111,21 +111,21 @@ static PyObject *py_add(PyObject *self, PyObject *args) {
     return Py_BuildValue("LLN", (long long)sprite->id, (long long)sprite->moves, evicted);
 }
 
-static da_sprite *sprite_of(PyObject *self, PyObject *id) {
-    da_sprite *sprite = da_atlas_find(core_of(self), PyLong_AsLongLong(id));
+static da_resident *sprite_of(PyObject *self, PyObject *id) {
+    da_resident *sprite = da_atlas_find(core_of(self), PyLong_AsLongLong(id));
     if (!sprite) raise_status(DA_STALE);
     return sprite;
 }
 
 static PyObject *py_remove(PyObject *self, PyObject *id) {
-    da_sprite *sprite = sprite_of(self, id);
+    da_resident *sprite = sprite_of(self, id);
     if (!sprite) return NULL;
     da_atlas_remove(core_of(self), sprite);
     return Py_NewRef(Py_None);
 }
 
 static PyObject *py_use(PyObject *self, PyObject *id) {
-    da_sprite *sprite = sprite_of(self, id);
+    da_resident *sprite = sprite_of(self, id);
     if (!sprite) return NULL;
     da_atlas_use(core_of(self), sprite);
     return PyLong_FromLongLong(sprite->moves);
@@ -135,14 +135,14 @@ static PyObject *py_pin(PyObject *self, PyObject *args) {
     PyObject *id;
     int pinned;
     if (!PyArg_ParseTuple(args, "Op:pin", &id, &pinned)) return NULL;
-    da_sprite *sprite = sprite_of(self, id);
+    da_resident *sprite = sprite_of(self, id);
     if (!sprite) return NULL;
     da_atlas_pin(core_of(self), sprite, pinned ? 1 : -1);
     return Py_NewRef(Py_None);
 }
 
 static PyObject *py_describe(PyObject *self, PyObject *id) {
-    const da_sprite *sprite = sprite_of(self, id);
+    const da_resident *sprite = sprite_of(self, id);
     if (!sprite) return NULL;
     da_rect rect = sprite->at.rect;
     return Py_BuildValue("i(iiii)LL", sprite->at.page, rect.x, rect.y, rect.w, rect.h,

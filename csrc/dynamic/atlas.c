@@ -3,9 +3,9 @@
 
 da_status da_atlas_init(da_atlas *self, da_atlas_options options) {
     *self = (da_atlas){.options = options, .length = FIRST_SPRITE};
-    DA_TRY(da_reserve(&self->sprites, &self->sprite_capacity, FIRST_SPRITE, sizeof(da_sprite)));
+    DA_TRY(da_reserve(&self->sprites, &self->sprite_capacity, FIRST_SPRITE, sizeof(da_resident)));
     for (int32_t head = 0; head < FIRST_SPRITE; head++)
-        self->sprites[head] = (da_sprite){.id = DA_NO_ID, .older = head, .newer = head};
+        self->sprites[head] = (da_resident){.id = DA_NO_ID, .older = head, .newer = head};
     return DA_OK;
 }
 
@@ -31,7 +31,7 @@ void da_atlas_clear(da_atlas *self) {
     self->page_count = 0;
 }
 
-da_sprite *da_atlas_find(const da_atlas *self, da_id id) {
+da_resident *da_atlas_find(const da_atlas *self, da_id id) {
     int32_t index = da_index_of(id);
     return id >= 0 && index < self->length && self->sprites[index].id == id ? &self->sprites[index]
                                                                             : NULL;
@@ -76,14 +76,14 @@ static da_status reserve_sprite(da_atlas *self) {
     if (self->unused == 0) {
         if (self->length == DA_MAX_IDS) return DA_NO_MEMORY;
         DA_TRY(da_reserve(&self->sprites, &self->sprite_capacity, (size_t)self->length + 1,
-                          sizeof(da_sprite)));
+                          sizeof(da_resident)));
         self->unused = self->length++;
-        self->sprites[self->unused] = (da_sprite){.id = DA_NO_ID};
+        self->sprites[self->unused] = (da_resident){.id = DA_NO_ID};
     }
     return da_reserve_bucket(self);
 }
 
-da_status da_atlas_add(da_atlas *self, da_addition addition, da_sprite **out) {
+da_status da_atlas_add(da_atlas *self, da_addition addition, da_resident **out) {
     self->evicted_count = 0;
     uint32_t hash = da_hash_image(addition.image);
     *out = da_find_equal(self, addition.image, addition.sampler, hash);
@@ -95,10 +95,10 @@ da_status da_atlas_add(da_atlas *self, da_addition addition, da_sprite **out) {
     DA_TRY(reserve_sprite(self));
     DA_TRY(take_place(self, addition, &at));
     int32_t index = self->unused;
-    da_sprite *sprite = *out = &self->sprites[index];
+    da_resident *sprite = *out = &self->sprites[index];
     self->unused = sprite->next;
     self->clock++;
-    *sprite = (da_sprite){
+    *sprite = (da_resident){
         .id = da_make_id(self->clock, index), .at = at, .last_use = self->clock, .hash = hash};
     da_index_sprite(self, sprite);
     da_enqueue(self, sprite);
@@ -110,7 +110,7 @@ da_status da_atlas_add(da_atlas *self, da_addition addition, da_sprite **out) {
     return DA_OK;
 }
 
-void da_atlas_remove(da_atlas *self, da_sprite *sprite) {
+void da_atlas_remove(da_atlas *self, da_resident *sprite) {
     da_atlas_page *page = &self->pages[sprite->at.page];
     da_rect claim = claim_of(self, sprite->at.rect);
     da_give_space(&page->free, claim);

@@ -13,7 +13,7 @@ static inline da_rect with_ring(const da_atlas *self, da_rect rect) {
     return (da_rect){rect.x - ring, rect.y - ring, rect.w + 2 * ring, rect.h + 2 * ring};
 }
 
-static inline int64_t area_of(const da_atlas *self, const da_sprite *sprite) {
+static inline int64_t area_of(const da_atlas *self, const da_resident *sprite) {
     da_rect block = with_ring(self, sprite->at.rect);
     return (int64_t)block.w * block.h;
 }
@@ -48,14 +48,14 @@ void da_erase_sprite(da_atlas *self, da_location at);
 
 /* contents.c: sprites by their texels. */
 uint32_t da_hash_image(da_image image);
-da_sprite *da_find_equal(const da_atlas *self, da_image image, int32_t sampler, uint32_t hash);
+da_resident *da_find_equal(const da_atlas *self, da_image image, int32_t sampler, uint32_t hash);
 da_status da_reserve_bucket(da_atlas *self);
-void da_index_sprite(da_atlas *self, da_sprite *sprite);
-void da_unindex_sprite(da_atlas *self, const da_sprite *sprite);
+void da_index_sprite(da_atlas *self, da_resident *sprite);
+void da_unindex_sprite(da_atlas *self, const da_resident *sprite);
 
 /* eviction.c */
-void da_enqueue(da_atlas *self, da_sprite *sprite);
-void da_dequeue(da_atlas *self, da_sprite *sprite);
+void da_enqueue(da_atlas *self, da_resident *sprite);
+void da_dequeue(da_atlas *self, da_resident *sprite);
 /* Evicts what is in the way of a place, and takes the place in both placers. */
 da_status da_make_room(da_atlas *self, da_addition addition, da_location *out);
 

@@ -9,7 +9,7 @@
 enum { MOST_PASSES = 4 };
 
 typedef struct {
-    da_sprite *sprite;
+    da_resident *sprite;
     da_location to;
     int32_t sampler;
     bool paid; /* its area is off the budget */
@@ -82,7 +82,7 @@ static da_status pack_afresh(plan *self) {
     }
     int32_t last_page = 0;
     for (int32_t i = FIRST_SPRITE; i < atlas->length; i++) {
-        const da_sprite *each = &atlas->sprites[i];
+        const da_resident *each = &atlas->sprites[i];
         if (each->id == DA_NO_ID) continue;
         last_page = DA_MAX(last_page, each->at.page);
         if (each->pins == 0) continue;
@@ -152,7 +152,7 @@ static int32_t carry_out(plan *self, uint8_t *held, da_move *moves) {
         if (!each->sprite->expendable) da_give_space(&page->attainable, claim_of(atlas, from.rect));
     }
     for (const da_move *move = moves; move < moves + count; move++) {
-        da_sprite *sprite = da_atlas_find(atlas, move->id);
+        da_resident *sprite = da_atlas_find(atlas, move->id);
         da_atlas_page *page = &atlas->pages[move->to.page];
         da_rect rect = move->to.rect;
         da_draw_sprite(atlas, move->to, (da_image){held, (ptrdiff_t)rect.w * 4, rect.w, rect.h});
@@ -183,7 +183,7 @@ da_status da_atlas_compact(da_atlas *self, int64_t budget, da_move *moves, int32
     da_status status = DA_NO_MEMORY;
     if (planned.movers && planned.pages && held) {
         int64_t movable_area = 0;
-        for (da_sprite *each = self->sprites; each < self->sprites + self->length; each++) {
+        for (da_resident *each = self->sprites; each < self->sprites + self->length; each++) {
             if (each->id == DA_NO_ID || each->pins > 0) continue;
             int32_t sampler = self->pages[each->at.page].sampler;
             planned.movers[planned.count++] = (mover){each, each->at, sampler, false, 0};

@@ -41,10 +41,10 @@ static int32_t *bucket_of(const da_atlas *self, uint32_t hash) {
     return &self->buckets[hash & (self->bucket_count - 1)];
 }
 
-da_sprite *da_find_equal(const da_atlas *self, da_image image, int32_t sampler, uint32_t hash) {
+da_resident *da_find_equal(const da_atlas *self, da_image image, int32_t sampler, uint32_t hash) {
     if (self->sprite_count == 0) return NULL;
     for (int32_t i = *bucket_of(self, hash); i != 0; i = self->sprites[i].next) {
-        da_sprite *each = &self->sprites[i];
+        da_resident *each = &self->sprites[i];
         const da_atlas_page *page = &self->pages[each->at.page];
         if (each->hash == hash && page->sampler == sampler &&
             same_texels(da_crop(page->image, each->at.rect), image))
@@ -53,13 +53,13 @@ da_sprite *da_find_equal(const da_atlas *self, da_image image, int32_t sampler, 
     return NULL;
 }
 
-void da_index_sprite(da_atlas *self, da_sprite *sprite) {
+void da_index_sprite(da_atlas *self, da_resident *sprite) {
     int32_t *bucket = bucket_of(self, sprite->hash);
     sprite->next = *bucket;
     *bucket = da_index_of(sprite->id);
 }
 
-void da_unindex_sprite(da_atlas *self, const da_sprite *sprite) {
+void da_unindex_sprite(da_atlas *self, const da_resident *sprite) {
     int32_t *link = bucket_of(self, sprite->hash);
     while (*link != da_index_of(sprite->id)) link = &self->sprites[*link].next;
     *link = sprite->next;

@@ -86,7 +86,7 @@ typedef struct {
     int32_t next;         /* with the same bucket, or unused */
     int32_t older, newer; /* in its queue */
     bool expendable;
-} da_sprite;
+} da_resident;
 
 /* Beyond this many, a page's dirty rectangles merge into their bounding box. */
 enum { DA_MAX_DIRTY = 1024 };
@@ -111,7 +111,7 @@ typedef struct {
     da_id *evicted;      /* by the last add */
     int32_t evicted_count;
     /* The rest is private. */
-    da_sprite *sprites;
+    da_resident *sprites;
     int32_t *buckets;
     size_t page_capacity, sprite_capacity, evicted_capacity, bucket_count;
     int32_t pages_made, length, unused;
@@ -134,23 +134,23 @@ const da_placer *da_atlas_free_space(da_atlas *self, int32_t page);
 typedef struct {
     da_image image; /* must fit a page with its ring, and lie outside the pages */
     int32_t sampler;
-    da_id replaces;    /* DA_NO_ID, or a sprite that the caller will remove if this succeeds */
-    const da_location *at;  /* NULL, or a free place to take, for restoring a saved atlas */
+    da_id replaces;        /* DA_NO_ID, or a sprite that the caller will remove if this succeeds */
+    const da_location *at; /* NULL, or a free place to take, for restoring a saved atlas */
 } da_addition;
 
 /* Finds an equal sprite, or adds one, and uses it. On failure nothing changes. After DA_FULL with
  * fewer than max_pages open, open another and try again. Older pointers to sprites go stale. */
-da_status da_atlas_add(da_atlas *self, da_addition addition, da_sprite **out);
+da_status da_atlas_add(da_atlas *self, da_addition addition, da_resident **out);
 
 /* NULL unless the id is live. */
-da_sprite *da_atlas_find(const da_atlas *self, da_id id);
+da_resident *da_atlas_find(const da_atlas *self, da_id id);
 
-void da_atlas_remove(da_atlas *self, da_sprite *sprite);
-void da_atlas_use(da_atlas *self, da_sprite *sprite);
+void da_atlas_remove(da_atlas *self, da_resident *sprite);
+void da_atlas_use(da_atlas *self, da_resident *sprite);
 void da_atlas_next_frame(da_atlas *self);
 
 /* Adds 1 or -1 to a sprite's pins. While it has any, it is neither evicted nor moved. */
-void da_atlas_pin(da_atlas *self, da_sprite *sprite, int32_t change);
+void da_atlas_pin(da_atlas *self, da_resident *sprite, int32_t change);
 
 typedef struct {
     da_id id;

@@ -5,30 +5,30 @@
  * them, and a use before then keeps them. */
 #include "dynamic/atlas.h"
 
-static void link_before(da_atlas *self, da_sprite *sprite, int32_t newer) {
+static void link_before(da_atlas *self, da_resident *sprite, int32_t newer) {
     sprite->newer = newer;
     sprite->older = self->sprites[newer].older;
     self->sprites[newer].older = self->sprites[sprite->older].newer = da_index_of(sprite->id);
 }
 
 /* A pinned sprite links to itself. */
-void da_enqueue(da_atlas *self, da_sprite *sprite) {
+void da_enqueue(da_atlas *self, da_resident *sprite) {
     sprite->older = sprite->newer = da_index_of(sprite->id);
     if (sprite->pins > 0) return;
-    const da_sprite *all = self->sprites;
+    const da_resident *all = self->sprites;
     int32_t newer = KEPT_QUEUE;
-    if (all[all[KEPT_QUEUE].older].last_use > sprite->last_use)
-        do newer = all[newer].newer;
+    if (all[all[KEPT_QUEUE].older].last_use > sprite->last_use) do
+            newer = all[newer].newer;
         while (all[newer].last_use < sprite->last_use);
     link_before(self, sprite, newer);
 }
 
-void da_dequeue(da_atlas *self, da_sprite *sprite) {
+void da_dequeue(da_atlas *self, da_resident *sprite) {
     self->sprites[sprite->older].newer = sprite->newer;
     self->sprites[sprite->newer].older = sprite->older;
 }
 
-static void give_up(da_atlas *self, da_sprite *sprite) {
+static void give_up(da_atlas *self, da_resident *sprite) {
     da_atlas_page *page = &self->pages[sprite->at.page];
     da_dequeue(self, sprite);
     link_before(self, sprite, EXPENDABLE_QUEUE);
@@ -38,7 +38,7 @@ static void give_up(da_atlas *self, da_sprite *sprite) {
 }
 
 /* Puts a sprite where its last use and its pins say, and takes back its space if need be. */
-static void keep(da_atlas *self, da_sprite *sprite) {
+static void keep(da_atlas *self, da_resident *sprite) {
     da_dequeue(self, sprite);
     da_enqueue(self, sprite);
     if (!sprite->expendable) return;
@@ -48,12 +48,12 @@ static void keep(da_atlas *self, da_sprite *sprite) {
     da_take_space(&page->attainable, claim_of(self, sprite->at.rect));
 }
 
-void da_atlas_use(da_atlas *self, da_sprite *sprite) {
+void da_atlas_use(da_atlas *self, da_resident *sprite) {
     sprite->last_use = ++self->clock;
     keep(self, sprite);
 }
 
-void da_atlas_pin(da_atlas *self, da_sprite *sprite, int32_t change) {
+void da_atlas_pin(da_atlas *self, da_resident *sprite, int32_t change) {
     sprite->pins += change;
     keep(self, sprite);
 }
@@ -75,7 +75,7 @@ static da_status try_page(da_atlas *self, int32_t index, da_addition addition, d
 
 static da_status find_place(da_atlas *self, da_addition addition, da_location *out) {
     da_status status = DA_FULL;
-    da_sprite *replaced = da_atlas_find(self, addition.replaces);
+    da_resident *replaced = da_atlas_find(self, addition.replaces);
     if (replaced) {
         if (!replaced->expendable) give_up(self, replaced);
         status = try_page(self, replaced->at.page, addition, out);
@@ -83,7 +83,7 @@ static da_status find_place(da_atlas *self, da_addition addition, da_location *o
     for (int32_t i = 0; status == DA_FULL && self->options.evict && i < self->page_count; i++)
         status = try_page(self, i, addition, out);
     while (status == DA_FULL && self->options.evict) {
-        da_sprite *oldest = &self->sprites[self->sprites[KEPT_QUEUE].newer];
+        da_resident *oldest = &self->sprites[self->sprites[KEPT_QUEUE].newer];
         if (oldest->id == DA_NO_ID || oldest->last_use > self->frame_start) break;
         give_up(self, oldest);
         status = try_page(self, oldest->at.page, addition, out);
@@ -97,7 +97,7 @@ static bool overlaps(da_rect a, da_rect b) {
 
 da_status da_make_room(da_atlas *self, da_addition addition, da_location *out) {
     DA_TRY(da_reserve(&self->evicted, &self->evicted_capacity, self->sprite_count, sizeof(da_id)));
-    da_sprite *all = self->sprites;
+    da_resident *all = self->sprites;
     int32_t last = all[EXPENDABLE_QUEUE].older;
     da_status status = find_place(self, addition, out);
     if (status != DA_OK) {
@@ -107,7 +107,7 @@ da_status da_make_room(da_atlas *self, da_addition addition, da_location *out) {
     da_atlas_page *page = &self->pages[out->page];
     da_rect claim = claim_of(self, out->rect);
     for (int32_t i = all[EXPENDABLE_QUEUE].newer; i != EXPENDABLE_QUEUE;) {
-        da_sprite *each = &all[i];
+        da_resident *each = &all[i];
         i = each->newer;
         bool in_the_way =
             overlaps(claim, claim_of(self, each->at.rect)) | (page->sampler != addition.sampler);

@@ -11,7 +11,8 @@ da_status da_atlas_open_page(da_atlas *self, uint8_t *texels) {
         memset(&self->pages[self->pages_made++], 0, sizeof(da_atlas_page));
     }
     da_size size = self->options.page;
-    self->pages[self->page_count++].image = (da_image){texels, (ptrdiff_t)size.w * 4, size.w, size.h};
+    self->pages[self->page_count++].image =
+        (da_image){texels, (ptrdiff_t)size.w * 4, size.w, size.h};
     return DA_OK;
 }
 
@@ -26,7 +27,7 @@ da_status da_need_space(da_atlas *self, int32_t page, bool attainable) {
     if (*space) return DA_OK;
     *space = da_new_space(self);
     for (int32_t i = FIRST_SPRITE; self->pages[page].sprite_count && i < self->length; i++) {
-        const da_sprite *each = &self->sprites[i];
+        const da_resident *each = &self->sprites[i];
         if (each->id != DA_NO_ID && each->at.page == page && !(attainable && each->expendable))
             da_take_space(space, claim_of(self, each->at.rect));
     }

@@ -24,5 +24,8 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
     return DA_OK;
 }
 
-const da_algorithm da_cocos_rows = {
-    .name = "cocos", .state_size = sizeof(da_rows), .from_top = true, .clear = clear, .place = place};
+const da_algorithm da_cocos_rows = {.name = "cocos",
+                                    .state_size = sizeof(da_rows),
+                                    .from_top = true,
+                                    .clear = clear,
+                                    .place = place};

@@ -10,7 +10,7 @@
 #ifdef TUNE
 extern int T[16];
 #else
-static const int T[]={0,0,0,0,0,0,0,0,8,12,2,0};
+static const int T[] = {0, 0, 0, 0, 0, 0, 0, 0, 8, 12, 2, 0};
 #endif
 typedef enum { TIGHT, LOOSE } rule;
 
@@ -55,7 +55,8 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
         row = other;
         size = turned;
     }
-    if (row < 0 || (placer->algorithm->rule == LOOSE && spans->h[row] > size.h * T[9]/8 + T[10])) {
+    if (row < 0 ||
+        (placer->algorithm->rule == LOOSE && spans->h[row] > size.h * T[9] / 8 + T[10])) {
         int32_t band = da_free_list_lowest_fitting(&self->bands, (da_size){w, h});
         other = may_rotate ? da_free_list_lowest_fitting(&self->bands, turned) : -1;
         bool turn = other >= 0 && (band < 0 || w < h);
@@ -63,8 +64,8 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
             DA_TRY(da_free_list_reserve(spans, 1));
             size = turn ? turned : (da_size){w, h};
             row = open_shelf(self, turn ? other : band, size.h);
-        }
-        else if (row>=0 && T[11] && spans->h[row] > size.h * T[11]/8+T[10]) return DA_FULL;
+        } else if (row >= 0 && T[11] && spans->h[row] > size.h * T[11] / 8 + T[10])
+            return DA_FULL;
         if (row < 0) return DA_FULL;
     }
     *out = (da_rect){spans->x[row], spans->y[row], size.w, size.h};

@@ -85,7 +85,8 @@ static void destroy(da_placer *placer) {
 #define MAXRECTS(suffix, by)                                                                       \
     {                                                                                              \
         .name = "maxrects-" suffix, .state_size = sizeof(maxrects), .rule = (by),                  \
-        .from_top = (by) == BOTTOM_LEFT, .clear = clear, .place = place, .destroy = destroy, .occupy = occupy       \
+        .from_top = (by) == BOTTOM_LEFT, .clear = clear, .place = place, .destroy = destroy,       \
+        .occupy = occupy                                                                           \
     }
 
 const da_algorithm da_maxrects_bl = MAXRECTS("bl", BOTTOM_LEFT);
