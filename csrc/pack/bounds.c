@@ -1,26 +1,29 @@
 /* Lower bounds: what no layout can beat. */
 #include "pack/job.h"
 
-static int64_t total_area(const da_item *items, int32_t count) {
+int64_t da_total_area(const da_item *items, int32_t count) {
     int64_t area = 0;
     for (int32_t i = 0; i < count; i++) area += da_area(&items[i]);
     return area;
 }
 
-/* Its width and height at their least, over the ways that it may lie. */
-static da_size least_sides(const da_item *item) {
-    int32_t side = DA_MIN(item->w, item->h);
-    return item->may_turn ? (da_size){side, side} : (da_size){item->w, item->h};
+da_size da_least_extent(const da_item *items, int32_t count) {
+    da_size least = {1, 1};
+    for (int32_t i = 0; i < count; i++) {
+        da_size sides = da_least_sides(&items[i]);
+        least = (da_size){DA_MAX(least.w, sides.w), DA_MAX(least.h, sides.h)};
+    }
+    return least;
 }
 
 int32_t da_least_pages(const da_job *job, const da_item *items, int32_t count) {
     if (job->strip) return count > 0;
     int64_t giants = 0; /* no two of them share a page */
     for (int32_t i = 0; i < count; i++) {
-        da_size least = least_sides(&items[i]);
+        da_size least = da_least_sides(&items[i]);
         giants += (2 * least.w > job->page.w) & (2 * least.h > job->page.h);
     }
-    int64_t by_area = da_divide_up(total_area(items, count), (int64_t)job->page.w * job->page.h);
+    int64_t by_area = da_divide_up(da_total_area(items, count), (int64_t)job->page.w * job->page.h);
     return (int32_t)DA_MAX(giants, by_area);
 }
 
@@ -28,11 +31,11 @@ int64_t da_least_height(const da_item *items, int32_t count, int32_t width) {
     int64_t stacked = 0; /* of those too wide to lie side by side */
     int32_t tallest = 0;
     for (int32_t i = 0; i < count; i++) {
-        da_size least = least_sides(&items[i]);
+        da_size least = da_least_sides(&items[i]);
         tallest = DA_MAX(tallest, least.h);
         stacked += 2 * least.w > width ? least.h : 0;
     }
-    int64_t by_area = da_divide_up(total_area(items, count), width);
+    int64_t by_area = da_divide_up(da_total_area(items, count), width);
     return DA_MAX(by_area, DA_MAX(stacked, tallest));
 }
 
@@ -60,13 +63,10 @@ int64_t da_least_area(const da_job *job, const da_item *items, int32_t count, in
                da_side_for(job, da_least_height(items, count, job->page.w));
     if (!rules->shrink) return da_least_pages(job, items, count) * area_of_page(job, job->page);
 
-    int64_t cells = total_area(items, count), bare = 0;
-    da_size least = {1, 1};
-    for (int32_t i = 0; i < count; i++) {
-        da_size sides = least_sides(&items[i]);
-        least = (da_size){DA_MAX(least.w, sides.w), DA_MAX(least.h, sides.h)};
+    int64_t cells = da_total_area(items, count), bare = 0;
+    da_size least = da_least_extent(items, count);
+    for (int32_t i = 0; i < count; i++)
         bare += (int64_t)(items[i].w - job->gap) * (items[i].h - job->gap);
-    }
     if (pages == 1 && (rules->power_of_two || rules->square))
         return least_single_page(job, least, cells);
     /* The padding of the last row and column hangs over the edge of each page. */

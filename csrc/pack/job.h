@@ -33,6 +33,12 @@ typedef struct {
 static inline int32_t da_area(const da_item *item) { return item->w * item->h; }
 static inline int64_t da_divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
+/* Its width and height at their least, over the ways that it may lie. */
+static inline da_size da_least_sides(const da_item *item) {
+    int32_t side = DA_MIN(item->w, item->h);
+    return item->may_turn ? (da_size){side, side} : (da_size){item->w, item->h};
+}
+
 static inline int32_t da_group_of(const da_job *job, const da_item *item) {
     return job->options->groups ? job->options->groups[item->id] : -1;
 }
@@ -66,8 +72,14 @@ da_size da_page_for(const da_job *job, da_size extent);
 /* Sorts items by `ranks[id]` if there are ranks, and otherwise by `order`. */
 da_status da_sort_items(da_item *items, int32_t count, da_order order, const int32_t *ranks);
 
+/* Sorts placed items by page, and within a page from the top down. */
+da_status da_sort_by_place(da_item *items, int32_t count);
+
 /* bounds.c */
 
+int64_t da_total_area(const da_item *items, int32_t count);
+/* No page that holds each of the items is narrower, or lower. */
+da_size da_least_extent(const da_item *items, int32_t count);
 int32_t da_least_pages(const da_job *job, const da_item *items, int32_t count);
 /* The least height, in cells, of a strip this wide. */
 int64_t da_least_height(const da_item *items, int32_t count, int32_t width);

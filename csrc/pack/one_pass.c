@@ -43,13 +43,10 @@ static da_size least_of(da_size a, da_size b) {
     return (da_size){DA_MIN(a.w, b.w), DA_MIN(a.h, b.h)};
 }
 
-static da_size least_sides(const da_item *item) {
-    da_size size = {item->w, item->h};
-    return item->may_turn ? least_of(size, (da_size){item->h, item->w}) : size;
-}
-
 /* The item keeps the way that it came until `settle`, so that a replay offers it the same way. */
 static da_status offer(pass *self, da_item *item, bool settle) {
+    const da_pack_options *options = self->job->options;
+    if (options->offering) options->offering(options->context, item->id);
     da_rect at;
     DA_TRY(da_place(self->placer, item->w, item->h, item->may_turn, &at));
     if (!settle) return DA_OK;
@@ -132,13 +129,13 @@ static da_status walk(pass *self, int32_t node, bool offering) {
     for (int32_t k = first; k < DA_MIN(first + BUNCH, self->job->count); k++) {
         da_item *item = &self->items[self->queue[k]];
         if (item->page >= 0) continue;
-        if (offering && !known_to_fail(self, least_sides(item))) {
+        if (offering && !known_to_fail(self, da_least_sides(item))) {
             da_status status = offer(self, item, true);
             if (status == DA_OK) continue;
             if (status != DA_FULL) return status;
             note_refusal(self, (da_size){item->w, item->h});
         }
-        least = least_of(least, least_sides(item));
+        least = least_of(least, da_least_sides(item));
     }
     self->tree[node] = least;
     return DA_OK;

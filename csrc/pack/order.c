@@ -22,25 +22,43 @@ static uint32_t size_key(const da_item *item, da_order order, uint32_t span) {
     }
 }
 
-da_status da_sort_items(da_item *items, int32_t count, da_order order, const int32_t *ranks) {
-    if (order == DA_ORDER_INPUT && !ranks) return DA_OK;
-    da_keyed *entries = da_alloc(count, 2 * sizeof(da_keyed) + sizeof(da_item));
-    if (!entries) return DA_NO_MEMORY;
+/* Space for sorting `count` items: their entries, as many spare ones, and a copy of the items. */
+static da_keyed *new_entries(int32_t count) {
+    return da_alloc(count, 2 * sizeof(da_keyed) + sizeof(da_item));
+}
+
+static void arrange(da_item *items, int32_t count, da_keyed *entries) {
     da_item *unsorted = (da_item *)(entries + 2 * (size_t)count);
     memcpy(unsorted, items, count * sizeof *items);
-
-    int16_t longest = 0;
-    for (int32_t i = 0; i < count; i++)
-        longest = (int16_t)DA_MAX(longest, DA_MAX(items[i].w, items[i].h));
-    uint32_t span = longest + 1,
-             top = size_key(&(da_item){.w = longest, .h = longest}, order, span);
-    for (int32_t i = 0; i < count; i++) {
-        uint32_t key =
-            ranks ? (uint32_t)ranks[items[i].id] : top - size_key(&items[i], order, span);
-        entries[i] = (da_keyed){key, i};
-    }
     const da_keyed *sorted = da_sort(entries, entries + count, count);
     for (int32_t i = 0; i < count; i++) items[i] = unsorted[sorted[i].index];
+}
+
+da_status da_sort_items(da_item *items, int32_t count, da_order order, const int32_t *ranks) {
+    if (order == DA_ORDER_INPUT && !ranks) return DA_OK;
+    da_keyed *entries = new_entries(count);
+    if (!entries) return DA_NO_MEMORY;
+    da_item giant = {0};
+    for (int32_t i = 0; i < count; i++)
+        giant.w = giant.h = (int16_t)DA_MAX(giant.w, DA_MAX(items[i].w, items[i].h));
+    uint32_t span = giant.w + 1, top = size_key(&giant, order, span);
+    for (int32_t i = 0; i < count; i++) {
+        uint32_t key = ranks ? (uint32_t)ranks[items[i].id] : top - size_key(&items[i], order, span);
+        entries[i] = (da_keyed){key, i};
+    }
+    arrange(items, count, entries);
+    da_free(entries);
+    return DA_OK;
+}
+
+da_status da_sort_by_place(da_item *items, int32_t count) {
+    da_keyed *entries = new_entries(count);
+    if (!entries) return DA_NO_MEMORY;
+    for (int by_page = 0; by_page <= 1; by_page++) {
+        for (int32_t i = 0; i < count; i++)
+            entries[i] = (da_keyed){by_page ? items[i].page : items[i].y, i};
+        arrange(items, count, entries);
+    }
     da_free(entries);
     return DA_OK;
 }

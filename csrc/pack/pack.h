@@ -68,6 +68,8 @@ typedef struct {
     /* Called now and then on the calling thread, with the share of the effort spent so far, which
      * passes 1 in overtime. May be NULL. */
     da_verdict (*poll)(void *context, double progress);
+    /* Told which rectangle is offered to the placer next. May be NULL. */
+    void (*offering)(void *context, int32_t index);
     void *context;
 } da_pack_options;
 
