@@ -42,15 +42,18 @@ typedef struct {
 da_status da_classify(da_image page, const da_rect *frames, const da_rect *kept, int32_t count,
                       da_gutter gutter, da_tally *tally, da_class_map map);
 
-/* Texels of a page that were turned clockwise by 0 to 3 quarter turns. */
 typedef struct {
-    da_image image;
-    int32_t turns;
+    da_image page; /* with texels */
+    da_rect frame;
+    int32_t turns; /* clockwise quarter turns, 0 to 3, by which it lies on the page */
+    bool may_trim;
 } da_sprite;
 
-/* Trims each sprite into kept[i], and sets originals[i] to the first sprite that looks the same
- * when trimmed and upright. That is i itself for a sprite with nothing visible. */
-da_status da_find_originals(const da_sprite *sprites, int32_t count, da_rect *kept,
+/* Sets kept[i] to the part of each frame that trimming keeps, and originals[i] to the first sprite
+ * whose kept part looks the same when upright. That is i itself for a single clear texel.
+ * With `rings`, the two must also be extruded on the same sides, or they would filter differently.
+ */
+da_status da_find_originals(const da_sprite *sprites, int32_t count, bool rings, da_rect *kept,
                             int32_t *originals);
 
 /* Sets partners[i] to a frame that overlaps frames[i], or to -1. */

@@ -10,8 +10,9 @@ typedef struct {
 } upright;
 
 typedef struct {
-    uint64_t hash;
-    int32_t sprite; /* numbered from 1; 0 in an empty slot */
+    upright look;  /* its origin is NULL in an empty slot */
+    uint64_t hash; /* the low four bits are the extruded sides */
+    int32_t sprite;
 } entry;
 
 static upright stand_up(da_image image, int32_t turns) {
@@ -71,33 +72,55 @@ DA_INLINE void hash_texels_body(da_image image, int32_t turns, uint32_t *weights
 VECTORIZED(hash_texels, (da_image image, int32_t turns, uint32_t *weights, uint64_t *hash),
            (image, turns, weights, hash))
 
-static upright trimmed(const da_sprite *sprites, const da_rect *kept, int32_t i) {
-    return stand_up(da_crop(sprites[i].image, kept[i]), sprites[i].turns);
+static bool any_visible(da_image page, da_rect strip) {
+    if (strip.x < 0 || strip.y < 0 || strip.x >= page.w || strip.y >= page.h) return false;
+    for (int32_t y = strip.y; y < strip.y + strip.h; y++)
+        for (int32_t x = strip.x; x < strip.x + strip.w; x++)
+            if (da_texel(page, x, y)[3] != 0) return true;
+    return false;
 }
 
-da_status da_find_originals(const da_sprite *sprites, int32_t count, da_rect *kept,
+/* A bit for each side of the upright sprite that has something visible just outside it. */
+static uint32_t extruded_sides(da_sprite sprite, da_rect kept) {
+    da_rect clockwise[] = {{kept.x, kept.y - 1, kept.w, 1},
+                           {kept.x + kept.w, kept.y, 1, kept.h},
+                           {kept.x, kept.y + kept.h, kept.w, 1},
+                           {kept.x - 1, kept.y, 1, kept.h}};
+    uint32_t sides = 0;
+    for (int side = 0; side < 4; side++)
+        sides |= (uint32_t)any_visible(sprite.page, clockwise[(side + sprite.turns) % 4]) << side;
+    return sides;
+}
+
+static da_rect kept_part(da_sprite sprite) {
+    if (!sprite.may_trim) return sprite.frame;
+    da_rect part = da_trim(da_crop(sprite.page, sprite.frame));
+    return (da_rect){sprite.frame.x + part.x, sprite.frame.y + part.y, part.w, part.h};
+}
+
+da_status da_find_originals(const da_sprite *sprites, int32_t count, bool rings, da_rect *kept,
                             int32_t *originals) {
     int32_t widest = 0;
-    for (int32_t i = 0; i < count; i++) widest = DA_MAX(widest, sprites[i].image.w);
+    for (int32_t i = 0; i < count; i++) widest = DA_MAX(widest, sprites[i].frame.w);
     size_t capacity = 2 * (size_t)count + 1;
     entry *table = da_alloc_zeroed(capacity, sizeof *table);
     uint32_t *weights = da_alloc(widest, sizeof *weights);
     bool allocated = table && weights;
     for (int32_t i = 0; allocated && i < count; i++) {
-        kept[i] = da_trim(sprites[i].image);
+        kept[i] = kept_part(sprites[i]);
         originals[i] = i;
-        da_image image = da_crop(sprites[i].image, kept[i]);
+        da_image image = da_crop(sprites[i].page, kept[i]);
         if (image.w == 1 && image.h == 1 && look_of(image.texels) == 0) continue;
-        uint64_t hash = 0;
+        upright look = stand_up(image, sprites[i].turns);
+        uint64_t hash = scramble((uint64_t)look.w << 32 | (uint32_t)look.h);
         hash_texels(image, sprites[i].turns, weights, &hash);
-        size_t slot = scramble(hash) % capacity;
-        for (; table[slot].sprite != 0; slot = (slot + 1) % capacity)
-            if (table[slot].hash == hash &&
-                look_alike(trimmed(sprites, kept, i),
-                           trimmed(sprites, kept, table[slot].sprite - 1)))
-                break;
-        if (table[slot].sprite == 0) table[slot] = (entry){hash, i + 1};
-        originals[i] = table[slot].sprite - 1;
+        hash = scramble(hash) << 4 | (rings ? extruded_sides(sprites[i], kept[i]) : 0);
+        size_t slot = hash % capacity;
+        while (table[slot].look.origin &&
+               (table[slot].hash != hash || !look_alike(table[slot].look, look)))
+            slot = (slot + 1) % capacity;
+        if (!table[slot].look.origin) table[slot] = (entry){look, hash, i};
+        originals[i] = table[slot].sprite;
     }
     da_free(table);
     da_free(weights);

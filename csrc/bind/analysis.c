@@ -100,7 +100,7 @@ static PyObject *py_classify(PyObject *Py_UNUSED(module), PyObject *args) {
 typedef struct {
     int32_t page;
     da_rect rect;
-    int32_t turns;
+    int32_t turns, may_trim;
 } place;
 
 static bool view_sprites(PyObject *pages, const place *places, npy_intp count, da_sprite *sprites) {
@@ -113,15 +113,17 @@ static bool view_sprites(PyObject *pages, const place *places, npy_intp count, d
             raise_status(DA_INVALID);
             return false;
         }
-        sprites[i] = (da_sprite){da_crop(page, places[i].rect), places[i].turns};
+        sprites[i] = (da_sprite){page, places[i].rect, places[i].turns, places[i].may_trim != 0};
     }
     return true;
 }
 
 static PyObject *py_find_originals(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *pages, *given, *result = NULL;
-    if (!PyArg_ParseTuple(args, "O!O:find_originals", &PyTuple_Type, &pages, &given)) return NULL;
-    PyArrayObject *places = int32_rows(given, "places", 6, 0, LONGEST);
+    int rings;
+    if (!PyArg_ParseTuple(args, "O!Op:find_originals", &PyTuple_Type, &pages, &given, &rings))
+        return NULL;
+    PyArrayObject *places = int32_rows(given, "places", 7, 0, LONGEST);
     if (!places) return NULL;
     npy_intp count = PyArray_DIM(places, 0);
     PyArrayObject *kept = new_rows(count, 4, NPY_INT32);
@@ -130,8 +132,8 @@ static PyObject *py_find_originals(PyObject *Py_UNUSED(module), PyObject *args) 
     if (!sprites) PyErr_NoMemory();
     if (sprites && originals && view_sprites(pages, PyArray_DATA(places), count, sprites)) {
         PyThreadState *thread = PyEval_SaveThread();
-        da_status status =
-            da_find_originals(sprites, (int32_t)count, PyArray_DATA(kept), PyArray_DATA(originals));
+        da_status status = da_find_originals(sprites, (int32_t)count, rings, PyArray_DATA(kept),
+                                             PyArray_DATA(originals));
         PyEval_RestoreThread(thread);
         result = status == DA_OK ? PyTuple_Pack(2, kept, originals) : raise_status(status);
     }

@@ -134,7 +134,7 @@ def _too_large(survey: Survey) -> Iterator[Finding]:
     subject = survey.subject
     limit = subject.max_frame_size
     for frame in np.flatnonzero((subject.source_sizes > limit).any(axis=1)).tolist():
-        message = "its image is {}x{}; the limit is {} a side"
+        message = "its image is {}x{}; Cocos takes up to {} a side"
         message = message.format(*subject.source_sizes[frame].tolist(), limit)
         yield Finding("cocos-size", subject.file, subject.name(frame), message)
 

@@ -83,4 +83,5 @@ def _options(survey: Survey) -> dict[str, Any]:
     # A frame that spans its page has no room for a ring.
     fits = (survey.kept[:, 2:] + 2 * survey.ring <= (page[0], page[1] or MAX_SIDE)).all()
     ring = survey.ring if fits else 0
-    return options | {"extrude": ring, "padding": gutter.spacing - 2 * ring}
+    options |= {"extrude": ring, "padding": gutter.spacing - 2 * ring}
+    return options | ({"alpha": "premultiply"} if subject.atlas.premultiplied else {})

@@ -1,7 +1,7 @@
 """`analyze`, and the report that it returns."""
 
 from collections.abc import Sequence
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -101,7 +101,7 @@ def analyze(source: object, *, mip_levels: int = 0, repack: bool = True) -> Repo
     """
     mip_levels = whole_number(mip_levels, "mip_levels", 0, LAST_MIP_LEVEL)
     if isinstance(source, str | PathLike):
-        title = fspath(source)
+        title = Path(source).resolve().name
         subjects, findings = _read(Path(source))
     else:
         title = type(source).__name__

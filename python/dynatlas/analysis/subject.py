@@ -64,6 +64,11 @@ class Subject:
     def name(self, frame: int) -> str:
         return f"#{frame}" if self.names is None else self.names[frame]
 
+    def page_label(self, page: int) -> str:
+        if self.file and len(self.page_sizes) == 1:
+            return self.file
+        return f"{self.file or 'page'} {page}"
+
     @property
     def area(self) -> int:
         return sum(width * height for width, height in self.page_sizes)

@@ -32,10 +32,10 @@ class Survey:
         self.page = subject.page[self.frame]
         self.rects = self.clipped[self.frame]
         self._starts = np.searchsorted(self.page, range(len(subject.page_sizes) + 1)).tolist()
+        self.gutter = subject.gutter or self._measure_gutter()
         self.kept, self.originals = self._look_inside()
         """What trimming keeps, and the first place that shows the same."""
         self.is_duplicate = self.originals != np.arange(len(self.frame))
-        self.gutter = subject.gutter or self._measure_gutter()
 
     def pages(self) -> Iterator[tuple[int, slice]]:
         """The index of each page, with the rows of its places."""
@@ -101,12 +101,14 @@ class Survey:
     def _look_inside(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         subject, itself = self.subject, np.arange(len(self.frame))
         if subject.atlas:
-            places = np.column_stack([self.page, self.rects, subject.turns[self.frame]])
-            trims, found = _core.find_originals(tuple(subject.atlas.pages), places)
-            kept = trims + self.rects * (1, 1, 0, 0)
+            frames = subject.atlas.frames.values()  # Nine-slice frames keep their clear border.
+            may_trim = np.array([f.borders is None or f.trimmed for f in frames], int)
+            columns = [self.page, self.rects, subject.turns[self.frame], may_trim[self.frame]]
+            pages = tuple(subject.atlas.pages)
+            kept, found = _core.find_originals(pages, np.column_stack(columns), self.ring > 0)
             # Two frames round the same texels are no waste.
             apart = (kept != kept[found]).any(axis=1) | (self.page != self.page[found])
-            return kept, np.where(apart, found, itself)
+            return kept.astype(np.int64), np.where(apart, found, itself)
         if subject.originals is None:
             return self.rects, itself
         _, firsts, kinds = np.unique(

@@ -35,11 +35,14 @@ def memory(size: int) -> str:
     return f"{size / 2**20:,.1f} MiB" if size >= 2**20 else f"{size / 2**10:,.1f} KiB"
 
 
-def describe_repack(repack: Repack) -> str:
-    text = f"{_sizes(repack.page_sizes)} {_change(repack.before, repack.area)}"
-    if sizes := repack.power_of_two_sizes:
-        text += f"; in powers of two, {_sizes(sizes)} {_change(repack.before, area_of(sizes))}"
-    return text
+def _describe(repack: Repack) -> str:
+    def outcome(sizes: list[tuple[int, int]]) -> str:
+        change = _change(repack.before, area_of(sizes))
+        return f"{change} on {_sizes(sizes)}" if area_of(sizes) < repack.before else change
+
+    if repack.power_of_two_sizes is None or repack.saved <= 0:
+        return outcome(repack.page_sizes)
+    return f"{outcome(repack.page_sizes)}; in powers of two, {outcome(repack.power_of_two_sizes)}"
 
 
 def _sizes(sizes: Sequence[tuple[int, int]]) -> str:
@@ -56,11 +59,9 @@ def _change(before: int, after: int) -> str:
 
 def _pages(report: "Report") -> list[str]:
     rows = [["page", "size", "frames", *COLUMNS, "largest free", "fragmented"]]
-    several = len(report.surveys) > 1
     for survey in report.surveys:
-        for index, usage in enumerate(survey.usages):
-            label = f"{usage.file} {index}" if several else str(index)
-            rows.append(_row(usage.file if several and len(survey.usages) == 1 else label, usage))
+        label = survey.subject.page_label if len(report.surveys) > 1 else str
+        rows += [_row(label(index), usage) for index, usage in enumerate(survey.usages)]
     if (hidden := len(report.pages) - MOST_PAGES) > 0:
         rows[1 + MOST_PAGES :] = [[f"{hidden:,} more"]]
     if len(report.pages) != 1:
@@ -83,16 +84,16 @@ def summary(report: "Report") -> Iterator[list[str]]:
     total = report.total
     if total.trimmable:
         yield ["Trimming", f"would save {total.share(total.trimmable):.1%} of the pages"]
-    bound = f"{total.lower_bound:,} texels, {total.share(total.lower_bound):.1%} of the pages"
+    bound = f"{memory(4 * total.lower_bound)}, {total.share(total.lower_bound):.1%} of the pages"
     yield ["Lower bound", bound]
     if level := report.first_bleeding_level:
         yield ["Mipmaps", f"neighbours mix from level {level} on"]
     if len(report.surveys) == 1:
-        yield from (["Repack", describe_repack(repack)] for repack in report.repacks)
+        yield from (["Repack", _describe(repack)] for repack in report.repacks)
     elif report.repacks:
         yield ["Repack", _change(total.area, total.area - report.saving)]
         gains = sorted((r for r in report.repacks if r.saved > 0), key=lambda r: -r.saved)
-        yield from (["", f"{r.file}: {describe_repack(r)}"] for r in gains[:MOST_FINDINGS])
+        yield from (["", f"{r.file}: {_describe(r)}"] for r in gains[:MOST_FINDINGS])
     for file, reason in report.not_repacked.items():
         yield ["No repack", f"{file}: {reason}" if len(report.surveys) > 1 else reason]
 

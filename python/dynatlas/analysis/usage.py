@@ -12,9 +12,9 @@ class TexelClass(NamedTuple):
 
 # In the order of da_class. "trimmable" is the part of "clear" that trimming would save.
 CLASSES = {
-    "visible": TexelClass("#5b9bf0", "In a frame, with alpha above 0"),
-    "clear": TexelClass("#f2c94c", "In a frame, with alpha 0"),
-    "trimmable": TexelClass("#f2812e", "Clear, and trimming would remove it"),
+    "visible": TexelClass("#4589ee", "In a frame, with alpha above 0"),
+    "clear": TexelClass("#b5d1f8", "In a frame, with alpha 0"),
+    "trimmable": TexelClass("#f7b32b", "Clear, and trimming would remove it"),
     "duplicate": TexelClass("#b865f0", "In a frame that repeats another"),
     "gutter": TexelClass("#26b8a0", "Ring or padding round a frame"),
     "hole": TexelClass("#ee4b5a", "Free, with frames on all four sides"),

@@ -2,10 +2,12 @@
 
 import json
 import math
+import shlex
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 
-from ..analysis import analyze
+from ..analysis import Repack, analyze
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,6 +34,8 @@ def run(options: Namespace) -> int:
     if options.html:
         report.save_html(options.html)
     print(json.dumps(report.to_dict(), indent=2) if options.json else report)
+    if report.saving and not options.json and Path(options.source).is_file():
+        print(f"\nTo repack it: {_pack_command(options.source, report.repacks[0])}")
     for finding in report.findings:
         if finding.kind == "unreadable":  # The totals leave it out, so they must not pass a gate.
             raise ValueError(str(finding))
@@ -40,6 +44,16 @@ def run(options: Namespace) -> int:
         print(f"dynatlas: {options.source}: {message}", file=sys.stderr)
         return 1
     return 0
+
+
+def _pack_command(source: str, repack: Repack) -> str:
+    words = ["dynatlas", "pack", source, "-o", f"repacked/{repack.file}"]
+    for name, value in repack.options.items():
+        if isinstance(value, bool):
+            words += [f"--{name}"] * value
+        else:
+            words += [f"--{name}", "{}x{}".format(*value) if name == "page" else str(value)]
+    return shlex.join(words)
 
 
 def _share(text: str) -> float:

@@ -103,7 +103,7 @@ def _page(survey: Survey, page: int, least_step: int) -> dict[str, object]:
     Image.fromarray(survey.class_map(page, step) * SHADE).save(classes, "PNG", compress_level=3)
     return {
         "file": subject.file,
-        "number": page,
+        "label": survey.subject.page_label(page),
         "width": width,
         "height": height,
         "occupancy": usage.occupancy,

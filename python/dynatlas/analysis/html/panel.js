@@ -86,7 +86,8 @@ const findingsOf = new Map();
 for (const { severity, items } of data.findings)
   for (const [file, name, message] of items) {
     const key = keyOf(file, name);
-    findingsOf.set(key, [...(findingsOf.get(key) ?? []), { severity, message }]);
+    if (!findingsOf.has(key)) findingsOf.set(key, []);
+    findingsOf.get(key).push({ severity, message });
   }
 
 function describeFrame(pane, [frame, ...others]) {
@@ -99,7 +100,7 @@ function describeFrame(pane, [frame, ...others]) {
   if (others.length > 3) names.push(`${others.length - 3} more`);
   if (names.length) lines.push(text("small", `Also here: ${names.join(", ")}`));
   const findings = pane === panes[0] && findingsOf.get(keyOf(frame.page.file, frame.name));
-  for (const { severity, message } of findings || []) {
+  for (const { severity, message } of (findings || []).slice(0, MOST_MATCHES)) {
     const dot = element("i.round", { color: `var(--${severity})` });
     lines.push(element("div.row", {}, dot, text("span.name", message)));
   }
@@ -247,7 +248,7 @@ function fillFindings() {
 
 function fillPages() {
   list($("pages"), panes[0].pages, (page) => {
-    const same = ({ file, number }) => file === page.file && number === page.number;
+    const same = ({ label }) => label === page.label;
     const onclick = () => show((pane) => pane.pages.find(same));
     const size = text("small", times([page.width, page.height]));
     const figures = [size, text("span.number", percent(page.occupancy))];

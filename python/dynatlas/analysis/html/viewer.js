@@ -61,7 +61,7 @@ class Page {
   paint() {
     const bytes = data.classes.flatMap(({ color }, index) => [
       ...[1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16)),
-      state.painted[index] ? (index === CLEAR ? 95 : 175) : 0,
+      state.painted[index] ? (index === CLEAR ? 48 : 175) : 0,
     ]);
     const palette = new Uint32Array(new Uint8Array(bytes).buffer);
     const image = new ImageData(this.overlay.width, this.overlay.height);
@@ -90,10 +90,6 @@ class Page {
 
   classAt(x, y) {
     return this.map[Math.floor(y / this.step) * this.overlay.width + Math.floor(x / this.step)];
-  }
-
-  get label() {
-    return `${this.file ? `${this.file} · ` : "Page "}${this.number}`;
   }
 }
 
