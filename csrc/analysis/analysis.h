@@ -68,8 +68,7 @@ da_status da_find_bleeding(da_image page, const da_rect *frames, int32_t count, 
 /* The clear texels, in a frame or just outside it, that filtering mixes with its visible ones. */
 typedef struct {
     int64_t length;
-    int64_t
-        dark; /* those that are plainly darker than every visible texel of the frame beside them */
+    int64_t dark; /* those plainly darker than all the visible texels near them */
 } da_rim;
 
 da_rim da_measure_rim(da_image page, da_rect frame);

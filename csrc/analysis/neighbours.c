@@ -41,10 +41,10 @@ static bool overlaps(const search *s, da_rect frame, da_rect other) {
  * centres lie less than a block from it. */
 static box reach_of(const search *s, da_rect frame) {
     int32_t block = 1 << s->level, blocks = -block;
-    box near = grown(frame, (block + 1) / 2);
-    return (box){DA_MAX(near.left, 0) & blocks, DA_MAX(near.top, 0) & blocks,
-                 DA_MIN((near.right + block - 1) & blocks, s->page.w),
-                 DA_MIN((near.bottom + block - 1) & blocks, s->page.h)};
+    box close = grown(frame, (block + 1) / 2);
+    return (box){DA_MAX(close.left, 0) & blocks, DA_MAX(close.top, 0) & blocks,
+                 DA_MIN((close.right + block - 1) & blocks, s->page.w),
+                 DA_MIN((close.bottom + block - 1) & blocks, s->page.h)};
 }
 
 static int32_t clamp(int32_t value, int32_t start, int32_t length) {

@@ -2,19 +2,24 @@
 #include "analysis/analysis.h"
 #include "pixel/texel.h"
 
+#include <stdlib.h>
+
 /* A drop in brightness (the sum of red, green and blue) that shows, at full alpha. */
 enum { PLAIN_DROP = 96, CHUNK = 16 };
 
 static int brightness(const uint8_t *texel) { return texel[0] + texel[1] + texel[2]; }
 
-/* Any mean of its neighbours' colours is as bright as the darkest, so a bled texel never counts. */
+/* Any mean of colours is as bright as the darkest, so a bled texel never counts as dark. Outside
+ * the frame it may be a copy of the nearest one inside, so that one's neighbours are compared. */
 static void measure_texel(da_image page, da_rect frame, int32_t x, int32_t y, da_rim *rim) {
+    int32_t right = frame.x + frame.w - 1, bottom = frame.y + frame.h - 1;
+    int32_t column = DA_MIN(DA_MAX(x, frame.x), right), row = DA_MIN(DA_MAX(y, frame.y), bottom);
     int darkest = 3 * 255, alpha = 0;
-    for (int32_t v = DA_MAX(y - 1, frame.y); v < DA_MIN(y + 2, frame.y + frame.h); v++)
-        for (int32_t u = DA_MAX(x - 1, frame.x); u < DA_MIN(x + 2, frame.x + frame.w); u++) {
-            const uint8_t *near = da_texel(page, u, v);
-            darkest = DA_MIN(darkest, near[3] != 0 ? brightness(near) : darkest);
-            alpha = DA_MAX(alpha, near[3]);
+    for (int32_t v = DA_MAX(row - 1, frame.y); v <= DA_MIN(row + 1, bottom); v++)
+        for (int32_t u = DA_MAX(column - 1, frame.x); u <= DA_MIN(column + 1, right); u++) {
+            const uint8_t *texel = da_texel(page, u, v);
+            darkest = DA_MIN(darkest, texel[3] != 0 ? brightness(texel) : darkest);
+            if (abs(u - x) <= 1 && abs(v - y) <= 1) alpha = DA_MAX(alpha, texel[3]);
         }
     rim->length += alpha != 0;
     rim->dark += (darkest - brightness(da_texel(page, x, y))) * alpha > PLAIN_DROP * 255;

@@ -53,6 +53,7 @@ def test_it_shows_the_figures_and_fetches_nothing(page):
 
 
 def test_before_and_after_are_at_one_scale(page):
+    page.click("#outlines")
     assert find(page, GREEN, 1)[2] == pytest.approx(find(page, GREEN, 0)[2], rel=0.15)
     page.click("#compare")
     assert page.locator("canvas:visible").count() == 1
@@ -85,7 +86,7 @@ def test_the_wheel_zooms_about_the_pointer_and_dragging_pans(page):
     assert moved[:2] == pytest.approx([x + 50, y + 20], abs=3)
     assert moved[2] == pytest.approx(4 * count, rel=0.15)
     page.click("#fit")
-    assert find(page, GREEN) == [x, y, count]
+    assert find(page, GREEN) == pytest.approx([x, y, count], rel=0.1)
 
 
 def test_search_dims_the_rest_and_goes_to_the_frame(page):

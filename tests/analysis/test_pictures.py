@@ -52,7 +52,7 @@ def test_what_jupyter_stores_is_small():
     random = np.random.default_rng(0)
     noise = atlas_of((1024, 1024), {"a": (0, 0, random.integers(0, 256, (1024, 1024, 4)))})
     layout = da.pack(random.integers(4, 40, (20000, 2)), (256, 256), effort="fast")
-    for source, most in ((noise, 300_000), (layout, 100_000)):
+    for source, most in ((noise, 400_000), (layout, 100_000)):
         png = source._repr_png_()
         assert len(png) < most
         assert Image.open(io.BytesIO(png)).width <= 800

@@ -118,6 +118,9 @@ def test_rims_match_the_reference(page):
         padded = np.pad(np.where(visible, brightness, 999), 1, constant_values=999)
         darkest = np.lib.stride_tricks.sliding_window_view(padded, (3, 3)).min(axis=(2, 3))
         outline = (darkest < 999) & (pixels[..., 3] == 0)
+        x, y, w, h = rect
+        margins = (y, shape[0] - y - h), (x, shape[1] - x - w)
+        darkest = np.pad(darkest[y : y + h, x : x + w], margins, "edge")
         assert rim == [outline.sum(), (outline & (darkest > brightness)).sum()]
 
 

@@ -280,7 +280,9 @@ $("zoom-in").onclick = () => zoom(1.5);
 $("zoom-out").onclick = () => zoom(1 / 1.5);
 $("fit").onclick = fit;
 $("search").oninput = search;
-$("search").onkeydown = ({ key }) => key === "Enter" && $("matches").querySelector("button")?.click();
+$("search").onkeydown = ({ key }) => {
+  if (key === "Enter") $("matches").querySelector("button")?.click();
+};
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === $("search")) return;
   event.preventDefault();
