@@ -27,26 +27,14 @@ DA_INLINE void mark_layer(uint8_t *restrict layer, const uint8_t *restrict known
     }
 }
 
-/* The mean colour of the neighbours that have one, with alpha 0. Sums lie in 16-bit fields. */
-DA_INLINE uint32_t mean_colour(da_image image, mask known, ptrdiff_t x, ptrdiff_t y) {
-    static const uint32_t reciprocal[] = {0, 65536, 32768, 21846, 16384, 13108, 10923, 9363, 8192};
-    /* Beyond the image the mask is 0, so any texel may stand in. */
-    const ptrdiff_t columns[] = {x - (x > 0), x, x + (x + 1 < image.w)};
-    const ptrdiff_t rows[] = {y - (y > 0), y, y + (y + 1 < image.h)};
-    uint32_t even = 0, odd = 0, count = 0;
-    for (int j = 0; j < 3; j++)
-        for (int i = 0; i < 3; i++) {
-            if (i == 1 && j == 1) continue;
-            uint32_t counts = known.first[(y + j - 1) * known.stride + x + i - 1];
-            uint32_t texel = load_texel(da_texel(image, columns[i], rows[j])) & (0 - counts);
-            even += texel & 0x00FF00FF;
-            odd += texel >> 8 & 0x00FF00FF;
-            count += counts;
-        }
-    const uint32_t sums[] = {even & 0xFFFF, odd & 0xFFFF, even >> 16, odd >> 16};
-    uint32_t mean = 0;
-    for (int i = 0; i < 4; i++) mean |= (sums[i] + count / 2) * reciprocal[count] >> 16 << 8 * i;
-    return mean & ~alpha_bits();
+/* The colour of the nearest neighbour that has one, with alpha 0. A copy deflates better than a
+ * mean would, and best if it is from the left or from above, where PNG's filters look. */
+DA_INLINE uint32_t nearest_colour(da_image image, mask known, ptrdiff_t x, ptrdiff_t y) {
+    static const int steps[][2] = {{-1, 0},  {0, -1}, {1, 0},  {0, 1},
+                                   {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+    int i = 0;
+    while (i < 7 && !known.first[(y + steps[i][1]) * known.stride + x + steps[i][0]]) i++;
+    return load_texel(da_texel(image, x + steps[i][0], y + steps[i][1])) & ~alpha_bits();
 }
 
 /* Colours the next layer of a row, and tells whether there was any. */
@@ -57,7 +45,7 @@ DA_INLINE bool colour_row(da_image image, mask known, uint8_t *layer, ptrdiff_t 
     while ((at = memchr(at, 1, (size_t)(end - at))) != NULL) {
         any = true;
         for (; *at; at++)
-            store_texel(da_texel(image, at - layer, y), mean_colour(image, known, at - layer, y));
+            store_texel(da_texel(image, at - layer, y), nearest_colour(image, known, at - layer, y));
     }
     return any;
 }

@@ -35,7 +35,7 @@ void da_blit(da_image to, da_image from, int turns);
  * sampling would. `inner` must lie within the image and not be empty. */
 void da_extrude(da_image image, da_rect inner);
 
-/* Gives each clear texel within `radius` of a visible one the mean colour of its neighbours on
+/* Gives each clear texel within `radius` of a visible one the colour of its neighbour on
  * that side, and zeroes the other clear texels. Visible texels and alpha never change.
  * On failure the image is untouched. */
 da_status da_bleed(da_image image, int32_t radius);

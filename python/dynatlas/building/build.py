@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import _core
-from ..atlas import Atlas, Frame
+from ..atlas import Atlas
 from ..checks import one_of, whole_number
-from ..images import BLEED_RADIUS, Image
-from ..packing import Layout, PackError, pack
+from ..images import BLEED_RADIUS
+from ..packing import PackError, pack
 from ..parallel import CORES, parallel_map
-from .blocks import ALPHAS, Block, Cut, Cutter
+from .blocks import ALPHAS, Cutter
 from .names import choose_animations, known_names, turning_sprites
 from .pages import make_frames, paint_pages, round_up
 from .pins import Pin, block_place, distinct_blocks, kept_places
@@ -129,7 +128,10 @@ def _pack_options(options: dict[str, Any], cell: int) -> dict[str, Any]:
     """With the defaults that building reads, and checked before any file is."""
     options = {"page": (2048, 2048), "padding": 0, "border": 0, "align": 1} | options
     try:
-        pack([], **options | {"time_limit": options.get("time_limit") and min(options["time_limit"], 0)})
+        pack(
+            [],
+            **options | {"time_limit": options.get("time_limit") and min(options["time_limit"], 0)},
+        )
     except TypeError as error:
         raise TypeError(str(error).replace("pack()", "build()")) from None
     multiple_of = lcm(options.get("multiple_of", 1), cell)
@@ -138,5 +140,3 @@ def _pack_options(options: dict[str, Any], cell: int) -> dict[str, Any]:
 
 def _stage(progress: Progress | None, start: float, end: float) -> Progress | None:
     return progress and (lambda share: progress(start + (end - start) * share))
-
-

@@ -28,14 +28,18 @@ def turning_sprites(rotate: Any, sprites: Collection[str]) -> set[str]:
         return set(sprites) if rotate else set()
     if not isinstance(rotate, Mapping | str):
         rotate = list(rotate)
-        if len(rotate) == len(sprites) and all(isinstance(flag, bool | np.bool_) for flag in rotate):
+        if len(rotate) == len(sprites) and all(
+            isinstance(flag, bool | np.bool_) for flag in rotate
+        ):
             rotate = dict(zip(sprites, rotate, strict=True))
     names = known_names(rotate, sprites, "rotate")
     return {name for name in names if not isinstance(rotate, Mapping) or rotate[name]}
 
 
 def choose_animations(
-    wanted: bool | Mapping[str, Iterable[str]], brought: Mapping[str, list[str]], sprites: Collection[str]
+    wanted: bool | Mapping[str, Iterable[str]],
+    brought: Mapping[str, list[str]],
+    sprites: Collection[str],
 ) -> dict[str, list[str]]:
     """Those that the source atlases bring, then the ones that are asked for."""
     if isinstance(wanted, Mapping):
@@ -44,7 +48,10 @@ def choose_animations(
         taken = {name for names in brought.values() for name in names}
         loose = [name for name in sprites if wanted and name not in taken]
         listed = {**_numbered(loose), **brought}
-    return {title: known_names(names, sprites, f"animation {title!r}") for title, names in listed.items()}
+    return {
+        title: known_names(names, sprites, f"animation {title!r}")
+        for title, names in listed.items()
+    }
 
 
 def _numbered(names: Iterable[str]) -> dict[str, list[str]]:

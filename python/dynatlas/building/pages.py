@@ -45,6 +45,13 @@ def make_frames(
         block = index[name]
         page = pages[block]
         frames[name] = Frame(
-            page, rects[block], rotations[block], offset, source_size, page_sizes[page], pivot, borders
+            page,
+            rects[block],
+            rotations[block],
+            offset,
+            source_size,
+            page_sizes[page],
+            pivot,
+            borders,
         )
     return frames

@@ -11,7 +11,9 @@ from ..packing import Layout, PackError, pack
 Blocks = list[int]
 
 
-def place(sizes: NDArray[np.int32], animations: Sequence[Blocks], options: dict[str, Any]) -> Layout:
+def place(
+    sizes: NDArray[np.int32], animations: Sequence[Blocks], options: dict[str, Any]
+) -> Layout:
     """`options` are those of `pack`. Its `groups` are demands; `animations` are wishes."""
 
     def attempt(wishes: Sequence[Blocks], **changes: Any) -> Layout:
@@ -35,7 +37,10 @@ def place(sizes: NDArray[np.int32], animations: Sequence[Blocks], options: dict[
         if layout is None or len(layout.page_sizes) > len(free.page_sizes):
             wishes = [wish for wish in wishes if _fits_alone(wish, sizes, options)]
             wishes, layout = _affordable(trial, wishes, free)
-    if any(options.get(name) is not None for name in ("time_limit", "max_pages")) or "effort" in quick:
+    if (
+        any(options.get(name) is not None for name in ("time_limit", "max_pages"))
+        or "effort" in quick
+    ):
         return attempt(wishes)
     return layout
 

@@ -52,7 +52,9 @@ class Sources:
         elif isinstance(source, Mapping):
             for name, image in source.items():
                 self._add_image(name, image)
-        elif isinstance(source, Iterable) and not isinstance(source, bytes) and not _is_array(source):
+        elif (
+            isinstance(source, Iterable) and not isinstance(source, bytes) and not _is_array(source)
+        ):
             for each in source:
                 self.add(each)
         else:

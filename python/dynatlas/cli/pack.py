@@ -18,7 +18,9 @@ _LISTED = 8
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     # An option that is left out stays out, so that each default lives in the library alone.
     parser.argument_default = argparse.SUPPRESS
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a folder, image or descriptor")
+    parser.add_argument(
+        "sources", nargs="+", metavar="SOURCE", help="a folder, image or descriptor"
+    )
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", required=True, help="the descriptor to write, such as out/ui.json")
