@@ -50,7 +50,7 @@ def pages_of(descriptor: Path) -> set[Path]:
     """The files on disk that were saved as pages of `descriptor`."""
     stem, pages = descriptor.name.partition(".")[0], set()
     with suppress(FileNotFoundError, NotADirectoryError):
-        for name in os.listdir(descriptor.parent):  # noqa: PTH208 (no Path for each stranger)
+        for name in os.listdir(descriptor.parent):
             if name.startswith(stem) and name.endswith((".png", ".webp")):
                 path = descriptor.with_name(name)
                 if _mark(name, descriptor) in _tail(path):

@@ -1,10 +1,11 @@
 """A block is what a sprite takes on a page: its trimmed texels inside their ring."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from isal.isal_zlib import crc32
 
 from .. import _core
+from ..atlas import Frame
 from ..images import Image, rescale, unpremultiply
 from .sources import Sprite
 
@@ -42,8 +43,8 @@ class Cut(NamedTuple):
     block: Block
     offset: tuple[int, int]
     source_size: tuple[int, int]
-    pivot: tuple[float, float] | None
-    borders: tuple[int, int, int, int] | None
+    extras: dict[str, Any]
+    """The optional fields of `Frame`, such as the pivot."""
 
 
 class Cutter(NamedTuple):
@@ -55,30 +56,34 @@ class Cutter(NamedTuple):
     bleed_radius: int
     scale: float
 
-    def cut(self, sprite: Sprite) -> Cut | None:
+    def cut(self, named: tuple[str, Sprite]) -> Cut | None:
+        name, sprite = named
         if (image := sprite.read()) is None:
             return None
-        alpha, borders = self.alpha, sprite.borders
-        if sprite.premultiplied and alpha == "premultiply" and self.scale == 1:
-            alpha = "keep"
-        elif sprite.premultiplied:
-            image = unpremultiply(image)
+        alpha, frame = self.alpha, sprite.frame
+        extras = {key: getattr(frame, key) for key in Frame._field_defaults} if frame else {}
+        # Engines stretch a nine-slice's rectangle, and ignore its trim.
+        nine_slice = name.lower().endswith(".9.png") or bool(
+            frame and frame.borders and not frame.trimmed
+        )
         try:
+            if sprite.premultiplied and alpha == "premultiply" and self.scale == 1:
+                alpha = "keep"
+            elif sprite.premultiplied:
+                image = unpremultiply(image)
             if self.scale != 1:
                 image = rescale(image, self.scale)
-                borders = borders and self._scaled(borders, image)
+                insets = [key for key in ("borders", "content") if extras.get(key)]
+                extras |= {key: self._scaled(extras[key], image) for key in insets}
+            trim = self.trim and not nine_slice
             texels, offset = _core.cut(
-                image,
-                self.trim and sprite.may_trim,
-                self.ring,
-                ALPHAS.index(alpha),
-                self.bleed_radius,
+                image, trim, self.ring, ALPHAS.index(alpha), self.bleed_radius
             )
         except ValueError as error:
             raise ValueError(f"{sprite.origin}: {error}") from None
-        return Cut(Block(texels), offset, (image.shape[1], image.shape[0]), sprite.pivot, borders)
+        return Cut(Block(texels), offset, (image.shape[1], image.shape[0]), extras)
 
-    def _scaled(self, borders: tuple[int, ...], image: Image) -> tuple[int, int, int, int]:
-        """Rounding must not make opposite borders cross."""
-        left, top, right, bottom = (int(inset * self.scale + 0.5) for inset in borders)
+    def _scaled(self, insets: tuple[int, ...], image: Image) -> tuple[int, int, int, int]:
+        """Rounding must not make opposite insets cross."""
+        left, top, right, bottom = (int(inset * self.scale + 0.5) for inset in insets)
         return left, top, min(right, image.shape[1] - left), min(bottom, image.shape[0] - top)

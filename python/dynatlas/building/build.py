@@ -9,7 +9,6 @@ import numpy as np
 
 from ..atlas import Atlas
 from ..checks import one_of, whole_number
-from ..images import BLEED_RADIUS
 from ..packing import PackError, pack
 from ..parallel import CORES, parallel_map
 from .blocks import ALPHAS, Cutter
@@ -68,14 +67,14 @@ def build(
     if mip_levels:
         ring = round_up(max(ring, cell), cell)
     one_of(alpha, "alpha", ALPHAS)
-    sources = Sources()
-    sources.add(source)
+    sources = Sources(source)
     if alpha == "keep" and all(sprite.premultiplied for sprite in sources.sprites.values()):
         alpha = "premultiply"
 
     loaded = 0.05 if options.get("time_limit") else 0.6  # The bar's share for loading.
-    cutter = Cutter(trim, ring, alpha, max(BLEED_RADIUS, 2 * cell), float(scale))
-    sprites = list(sources.sprites.values())
+    # A filter reads two texels across, and each of those stands for `cell` of the page's.
+    cutter = Cutter(trim, ring, alpha, 2 * cell - 1, float(scale))
+    sprites = list(sources.sprites.items())
     found = parallel_map(cutter.cut, sprites, threads, _stage(progress, 0, loaded))
     cuts = {name: cut for name, cut in zip(sources.sprites, found, strict=True) if cut}
     if not cuts:
@@ -126,12 +125,10 @@ def build(
 
 def _pack_options(options: dict[str, Any], cell: int) -> dict[str, Any]:
     """With the defaults that building reads, and checked before any file is."""
-    options = {"page": (2048, 2048), "padding": 0, "border": 0, "align": 1} | options
+    defaults: dict[str, Any] = {"page": (2048, 2048), "padding": 0, "border": 0, "align": 1}
+    options = defaults | options
     try:
-        pack(
-            [],
-            **options | {"time_limit": options.get("time_limit") and min(options["time_limit"], 0)},
-        )
+        pack([], **{name: value for name, value in options.items() if name != "time_limit"})
     except TypeError as error:
         raise TypeError(str(error).replace("pack()", "build()")) from None
     multiple_of = lcm(options.get("multiple_of", 1), cell)

@@ -1,15 +1,11 @@
 """The options that speak of sprites by name."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from ..images import IMAGE_SUFFIXES
-
-# The number may stand in brackets, as Windows puts it, or before a density such as "@2x".
-_NUMBER = re.compile(r"(?<![0-9@])([0-9]{1,18})\)?(@[0-9.]+x)?\Z")
+from ..animations import numbered_animations
 
 
 def known_names(names: Iterable[str], sprites: Collection[str], what: str) -> list[str]:
@@ -47,18 +43,8 @@ def choose_animations(
     else:
         taken = {name for names in brought.values() for name in names}
         loose = [name for name in sprites if wanted and name not in taken]
-        listed = {**_numbered(loose), **brought}
+        listed = {**numbered_animations(loose), **brought}
     return {
         title: known_names(names, sprites, f"animation {title!r}")
         for title, names in listed.items()
     }
-
-
-def _numbered(names: Iterable[str]) -> dict[str, list[str]]:
-    """`walk_1.png`, `walk_2.png`, ... or `walk/1.png`, ... give "walk", in order of number."""
-    runs: dict[str, list[tuple[int, str]]] = {}
-    for name in names:
-        stem = name.rpartition(".")[0] if name.lower().endswith(IMAGE_SUFFIXES) else name
-        if (number := _NUMBER.search(stem)) and (title := stem[: number.start()].rstrip("-_ ./(")):
-            runs.setdefault(title + (number[2] or ""), []).append((int(number[1]), name))
-    return {title: [name for _, name in sorted(run)] for title, run in runs.items() if len(run) > 1}

@@ -41,17 +41,8 @@ def make_frames(
     pages, rotations = layout.page.tolist(), (layout.rotated * 90).tolist()
     page_sizes = list(map(tuple, layout.page_sizes.tolist()))
     frames = {}
-    for name, (_, offset, source_size, pivot, borders) in cuts.items():
+    for name, (_, offset, source_size, extras) in cuts.items():
         block = index[name]
-        page = pages[block]
-        frames[name] = Frame(
-            page,
-            rects[block],
-            rotations[block],
-            offset,
-            source_size,
-            page_sizes[page],
-            pivot,
-            borders,
-        )
+        place = pages[block], rects[block], rotations[block]
+        frames[name] = Frame(*place, offset, source_size, page_sizes[pages[block]], **extras)
     return frames

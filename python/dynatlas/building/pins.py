@@ -32,7 +32,7 @@ def kept_places(
         if may_rotate(name) or not pin.rotated:
             claims.setdefault(pin, []).append(name)
 
-    pins = {}
+    pins: dict[str, Pin] = {}
     for pin, names in claims.items():
         owner = names[0]
         if len({cuts[name].block for name in names}) > 1:  # They shared a place, and now differ.

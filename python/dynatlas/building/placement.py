@@ -18,7 +18,8 @@ def place(
 
     def attempt(wishes: Sequence[Blocks], **changes: Any) -> Layout:
         groups = options["groups"] | {("animation", i): wish for i, wish in enumerate(wishes)}
-        return pack(sizes, **options | {"groups": groups or None} | changes)
+        changes["groups"] = groups or None
+        return pack(sizes, **options | changes)
 
     def trial(wishes: Sequence[Blocks]) -> Layout:
         return attempt(wishes, **quick)

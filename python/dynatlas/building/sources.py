@@ -1,13 +1,12 @@
 """Gathers named sprites from folders, files, atlases and arrays, without decoding any yet."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
 from typing import NamedTuple, TypeAlias
 
-from ..atlas import Atlas
+from ..atlas import Atlas, Frame
 from ..images import (
     IMAGE_SUFFIXES,
     Image,
@@ -21,86 +20,78 @@ from ..images import (
 from ..output import is_page
 
 AnyPath: TypeAlias = str | PathLike[str]
-Source: TypeAlias = "AnyPath | Atlas | Mapping[str, ImageLike | AnyPath] | Iterable[Source]"
+Named: TypeAlias = "Mapping[str, ImageLike | AnyPath]"
+Source: TypeAlias = "AnyPath | Atlas | Named | Iterable[Source]"
 
 
 class Sprite(NamedTuple):
     read: Callable[[], Image | None]
-    """Gives None for a file in a folder that turns out to be our own earlier output."""
+    """Gives None for a file that turns out to be our own earlier output."""
     origin: str
     """Where it comes from, for errors."""
-    pivot: tuple[float, float] | None = None
-    borders: tuple[int, int, int, int] | None = None
+    frame: Frame | None = None
+    """Its frame in the atlas that it comes from."""
     premultiplied: bool = False
-    may_trim: bool = True
 
 
-@dataclass
 class Sources:
     """The sprites by name, and what the atlases among their sources say beside them."""
 
-    sprites: dict[str, Sprite] = field(default_factory=dict)
-    animations: dict[str, list[str]] = field(default_factory=dict)
-    scale: float | None = None
-    filter: tuple[str, str] | None = None
+    def __init__(self, source: Source) -> None:
+        self.sprites: dict[str, Sprite] = {}
+        self.animations: dict[str, list[str]] = {}
+        self.scale: float | None = None
+        self.filter: tuple[str, str] | None = None
+        self._atlas_files: set[str] = set()
 
-    def add(self, source: Source) -> None:
-        if isinstance(source, str | PathLike):
-            self._add_path(os.fspath(source))
-        elif isinstance(source, Atlas):
-            self._add_atlas(source, "an atlas")
-        elif isinstance(source, Mapping):
-            for name, image in source.items():
-                self._add_image(name, image)
-        elif (
-            isinstance(source, Iterable) and not isinstance(source, bytes) and not _is_array(source)
-        ):
-            for each in source:
-                self.add(each)
-        else:
-            raise TypeError(
-                "source must be a folder, paths, an atlas or {name: image}, "
-                f"not {type(source).__name__}"
-            )
+        parts = list(_flattened(source))
+        files = _loose_names(part for part in parts if isinstance(part, str))
+        for part in parts:
+            if isinstance(part, Atlas):
+                self._add_atlas(part, "an atlas")
+            elif not isinstance(part, str):
+                for name, image in part.items():
+                    self._add_image(name, image)
+            elif part in files:
+                self._add_file(files[part], part)
+            elif os.path.isdir(part):
+                for name, file in find_sprites(part).items():
+                    self._add_file(name, file)
+            else:
+                self._add_descriptor(part)
 
-    def _add_path(self, path: str) -> None:
-        if os.path.isdir(path):  # noqa: PTH112 (Path takes "" for the current folder)
-            for name, file in find_sprites(path).items():
-                self._add_sprite(name, Sprite(partial(_read_unless_page, file), file))
-        elif path.lower().endswith(IMAGE_SUFFIXES):
-            self._add_sprite(_file_name(path), Sprite(partial(read_image, path), path))
-        else:
-            self._add_atlas(as_atlas(path), path)
+    def _add_file(self, name: str, path: str) -> None:
+        self._add(name, Sprite(partial(_read_unless_page, path), path))
 
     def _add_image(self, name: str, image: "ImageLike | AnyPath") -> None:
         if not isinstance(name, str):
             raise TypeError(f"a sprite's name must be text, not {name!r}")
         if isinstance(image, str | PathLike):
-            self._add_sprite(name, Sprite(partial(read_image, image), os.fspath(image)))
+            self._add(name, Sprite(partial(read_image, image), os.fspath(image)))
             return
         if hasattr(image, "load"):  # Two threads must not both decode one lazy Pillow image.
             image.load()
-        self._add_sprite(name, Sprite(partial(to_rgba, image, repr(name)), f"the image {name!r}"))
+        self._add(name, Sprite(partial(to_rgba, image, repr(name)), f"the image {name!r}"))
+
+    def _add_descriptor(self, path: str) -> None:
+        from ..formats import atlas_files
+
+        # Any one of an atlas' descriptors brings all of its pages.
+        if os.path.realpath(path) not in self._atlas_files:
+            self._atlas_files.update(map(os.path.realpath, atlas_files(path)))
+            self._add_atlas(as_atlas(path), path)
 
     def _add_atlas(self, atlas: Atlas, origin: str) -> None:
         if self.scale not in (None, atlas.scale):
             raise ValueError(f"{origin} has scale {atlas.scale}, but an earlier atlas {self.scale}")
         self.scale, self.filter = atlas.scale, self.filter or atlas.filter
         for name, frame in atlas.frames.items():
-            sprite = Sprite(
-                partial(atlas.extract, name),
-                f"frame {name!r} of {origin}",
-                frame.pivot,
-                frame.borders,
-                atlas.premultiplied,
-                # Engines stretch a nine-slice frame's rectangle, and ignore its trim.
-                may_trim=frame.borders is None or frame.trimmed,
-            )
-            self._add_sprite(name, sprite)
+            read = partial(atlas.extract, name)
+            self._add(name, Sprite(read, f"frame {name!r} of {origin}", frame, atlas.premultiplied))
         for animation, names in atlas.animations.items():
             self.animations.setdefault(animation, []).extend(names)
 
-    def _add_sprite(self, name: str, sprite: Sprite) -> None:
+    def _add(self, name: str, sprite: Sprite) -> None:
         if (other := self.sprites.setdefault(name, sprite)) is not sprite:
             raise ValueError(f"{other.origin} and {sprite.origin} would both be named {name!r}")
 
@@ -113,14 +104,32 @@ def as_atlas(atlas: Atlas | AnyPath) -> Atlas:
     return load(atlas)
 
 
-def _is_array(source: object) -> bool:
-    return hasattr(source, "__array_interface__") and getattr(source, "ndim", 2) > 1
+def _flattened(source: Source) -> Iterator["str | Atlas | Named"]:
+    if isinstance(source, str | PathLike):
+        yield os.fsdecode(source)
+    elif isinstance(source, Atlas | Mapping):
+        yield source
+    elif isinstance(source, Iterable) and getattr(source, "ndim", 1) == 1:
+        for part in source:
+            yield from _flattened(part)
+    else:
+        kind = type(source).__name__
+        raise TypeError(f"source must be a folder, paths, an atlas or {{name: image}}, not {kind}")
 
 
-def _file_name(path: str) -> str:
-    return os.path.basename(path)  # noqa: PTH119 (a Path costs more than a small sprite does)
+def _loose_names(paths: Iterable[str]) -> dict[str, str]:
+    """Image files given one by one are named below the deepest folder that holds them all."""
+    files = {
+        path: os.path.abspath(path)
+        for path in paths
+        if path.lower().endswith(IMAGE_SUFFIXES) and not os.path.isdir(path)
+    }
+    if not files:
+        return {}
+    folder = os.path.join(os.path.commonpath(set(map(os.path.dirname, files.values()))), "")
+    return {path: full.removeprefix(folder).replace(os.sep, "/") for path, full in files.items()}
 
 
 def _read_unless_page(path: str) -> Image | None:
     data = read_file(path)
-    return None if is_page(data, _file_name(path)) else decode_image(data, path)
+    return None if is_page(data, os.path.basename(path)) else decode_image(data, path)

@@ -1,6 +1,10 @@
 """The `dynatlas` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import gc
+import io
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -19,21 +23,60 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Bad input is one line and code 2."""
-    arguments = sys.argv[1:] if arguments is None else arguments
-    parser = argparse.ArgumentParser(prog="dynatlas", description="Texture atlas tools.")
-    parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
-        if name in arguments[:1]:  # Importing the other commands would slow this one's start.
-            module = import_module(f"{__name__}.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-    options = parser.parse_args(arguments)
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _prepare_process()
     try:
+        options = _parser(arguments).parse_args(arguments)
         return options.run(options) or 0
-    except (ValueError, TypeError, OSError) as error:
-        print(f"dynatlas: {error}", file=sys.stderr)
+    except BrokenPipeError:  # As after `| head`. Without this, the flush at exit would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, TypeError, OSError, MemoryError) as error:
+        print(f"dynatlas: {_one_line(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _prepare_process() -> None:
+    """Settings that only the owner of the process may change."""
+    # No command multiplies matrices, and OpenBLAS' idle threads would spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting after every few hundred objects slows the imports, and finds nothing.
+    gc.set_threshold(200_000)
+    # Unwinding removes the temporary files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="dynatlas", description="Texture atlas tools.")
+    # Importing what the other commands need would slow this one's start.
+    version = _version() if "--version" in arguments else __version__
+    parser.add_argument("--version", action="version", version=version)
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in arguments[:1]:
+            module = import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _version() -> str:
+    from .._core import vectors
+    from ..images import png_decoder
+
+    return f"dynatlas {__version__} (vectors: {vectors()}, PNG decoder: {png_decoder()})"
+
+
+def _one_line(error: Exception) -> str:
+    text = str(error)
+    if isinstance(error, OSError) and error.filename is not None:
+        text = f"{error.filename}: {error.strerror}"
+    elif isinstance(error, MemoryError):
+        text = "out of memory"
+    return " ".join(text.splitlines())

@@ -4,11 +4,10 @@ from .arrays import MAX_TEXELS, Image, ImageLike, to_rgba
 from .decoding import decode_image, read_file, read_image
 from .encoding import encode_image
 from .folders import IMAGE_SUFFIXES, find_sprites
-from .pixels import BLEED_RADIUS, bleed, extrude, premultiply, rescale, trim, unpremultiply
+from .pixels import bleed, extrude, premultiply, rescale, trim, unpremultiply
 from .png_reading import png_decoder
 
 __all__ = [
-    "BLEED_RADIUS",
     "IMAGE_SUFFIXES",
     "MAX_TEXELS",
     "Image",

@@ -25,12 +25,12 @@ def read_image(path: str | PathLike[str]) -> Image:
 
 def read_file(path: str | PathLike[str]) -> bytes:
     """Return an image file's bytes. A pipe or a device, which may never end, is refused."""
-    status = os.stat(os.fspath(path))  # noqa: PTH116 (a Path costs more than a small file does)
+    status = os.stat(os.fspath(path))
     if not stat.S_ISREG(status.st_mode):
         raise ValueError(f"{path}: expected an image file, not a folder or a device")
     if status.st_size > _MAX_BYTES:
         raise ValueError(f"{path}: it is larger than the limit of {_MAX_BYTES >> 30} GiB")
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+    with open(path, "rb", buffering=0) as file:
         return file.readall()
 
 

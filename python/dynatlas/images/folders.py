@@ -24,7 +24,7 @@ def _walk(folder: str, prefix: str, parents: tuple[str, ...]) -> Iterator[tuple[
         entries = [entry for entry in listing if not entry.name.startswith(".")]
     for entry in entries:
         # Unlike the entry's own method, isdir takes a link to itself for no folder.
-        if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
+        if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
             yield from _walk(entry.path, f"{prefix}{entry.name}/", (*parents, real))
         elif entry.name.lower().endswith(IMAGE_SUFFIXES):
             yield prefix + entry.name, entry.path

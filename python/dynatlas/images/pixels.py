@@ -6,8 +6,6 @@ from .. import _core
 from ..checks import whole_number
 from .arrays import Image, ImageLike, check_size, to_rgba
 
-BLEED_RADIUS = 2
-
 
 def trim(image: ImageLike) -> tuple[Image, tuple[int, int]]:
     """Return a copy of the visible part of `image`, and its (left, top) within the image.
@@ -24,7 +22,7 @@ def extrude(image: ImageLike, width: int = 1) -> Image:
     ]
 
 
-def bleed(image: ImageLike, radius: int = BLEED_RADIUS) -> Image:
+def bleed(image: ImageLike, radius: int = 2) -> Image:
     """Return `image` with colour spread `radius` texels into its clear parts.
 
     Filtering then draws no dark rim. Other clear texels become zero; visible ones never change.

@@ -21,7 +21,8 @@ _DEPTHS = {_GREY: (1, 2, 4, 8, 16), _PALETTE: (1, 2, 4, 8)}
 # The left, top, column step and row step of each pass, without interlacing and with it.
 _PASSES = (
     [(0, 0, 1, 1)],
-    [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)],
+    [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4),
+     (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)],
 )  # fmt: skip
 _LONGEST_SIDE = 1 << 24  # stb_image's limit
 
@@ -98,7 +99,7 @@ def _inflate(stream: bytes, size: int, wrapped: bool) -> bytes:
     try:
         # Asking for a byte too many reaches the checksum, and still bounds a stream that runs on.
         scanlines = igzip_lib.IgzipDecompressor(flag).decompress(stream, size + 1)
-    except igzip_lib.error as error:
+    except igzip_lib.error as error:  # type: ignore[misc]
         raise ValueError(f"its image data is corrupt ({error})") from None
     if len(scanlines) < size:
         raise ValueError("its image data ends early")
