@@ -1,0 +1,47 @@
+# Every target sets up what it needs: a virtual environment in .venv and, on Debian or Ubuntu,
+# any system package that is missing.
+PYTHON ?= python3
+BIN := .venv/bin
+NEED := sh scripts/system-packages
+CORE := $(shell find csrc -name '*.[ch]') setup.py pyproject.toml
+
+.PHONY: demo test notebooks benchmark-tools clean
+
+demo: .venv/built
+	$(BIN)/dynatlas demo -o demo
+
+test: .venv/built .venv/test-tools
+	$(BIN)/python -m pytest
+
+notebooks: .venv/built .venv/test-tools
+	$(BIN)/python notebooks/run.py
+
+benchmark-tools: .venv/built
+	@$(NEED) nodejs=node npm=npm cargo=cargo \
+	    supertux-data pingus-data freeciv-data tango-icon-theme
+	$(BIN)/pip install -q --group benchmarks
+	cd benchmarks/peers && npm install --no-audit --no-fund
+
+clean:
+	rm -rf .venv build dist demo python/*.egg-info python/dynatlas/*.so
+
+.venv/created:
+	@$(NEED) python3=$(PYTHON) gcc=cc libc6-dev libstb-dev
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || $(NEED) python3-venv
+	@test -f "$$($(PYTHON) -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" \
+	    || $(NEED) python3-dev
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q 'pip>=25.1'
+	@touch $@
+
+.venv/built: .venv/created $(CORE)
+	$(BIN)/pip install -q --editable .
+	@touch $@
+
+# Real consumers judge our output: engines under Node and Chromium, and shaders on Mesa.
+.venv/test-tools: .venv/created pyproject.toml tests/consumers/package.json
+	@$(NEED) nodejs=node npm=npm chromium=chromium supertux-data \
+	    libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgles2
+	$(BIN)/pip install -q --group test
+	cd tests/consumers && npm install --ignore-scripts --no-audit --no-fund
+	@touch $@
