@@ -72,7 +72,7 @@ def _columns(pages: int) -> int:
 def _scale(sizes: Sequence[tuple[int, int]], columns: int, width: int) -> float:
     width = whole_number(width, "width", *WIDTHS)
     widest, tallest = np.max([*sizes, (1, 1)], axis=0).tolist()
-    across = (width - (GAP + 1) * columns + GAP) / (columns * widest)
+    across = (width - (GAP + 2) * columns + GAP) / (columns * widest)
     scale: float = min(across, 0.75 * width / tallest, LARGEST_SCALE)
     return math.floor(scale) if scale > 2 else scale  # Large texels should all be one size.
 

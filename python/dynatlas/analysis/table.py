@@ -32,7 +32,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def memory(size: int) -> str:
-    return f"{size / 2**20:,.1f} MiB" if size >= 2**20 else f"{size / 2**10:,.1f} KiB"
+    power = min(max((size.bit_length() - 1) // 10, 1), 3)
+    return f"{size / 1024**power:,.1f} {'KMG'[power - 1]}iB"
 
 
 def _describe(repack: Repack) -> str:

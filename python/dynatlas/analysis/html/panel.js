@@ -201,6 +201,8 @@ function fillFigures() {
   if (after) $("figures").append(figure(saving, "a repack saves"));
   const free = `${times(before.largestFree)}, ${percent(before.fragmentation)} fragmented`;
   const rows = [...data.summary, ["Largest free", before.largestFree[0] ? free : "none"]];
+  const step = before.pages.reduce((most, page) => Math.max(most, page.step), 1);
+  if (step > 1) rows.push(["Shown at", `1/${step} of the resolution; the figures are exact`]);
   $("summary").append(...rows.flatMap(([term, value]) => [text("dt", term), text("dd", value)]));
 }
 
