@@ -12,6 +12,9 @@ from .drawable import Drawable
 if TYPE_CHECKING:
     from pathlib import Path
 
+Triangle = tuple[tuple[float, float], ...]
+"""Three corners on a page."""
+
 
 class Frame(NamedTuple):
     """One sprite's place, trim and extras. Several frames may share one rectangle."""
@@ -36,6 +39,8 @@ class Frame(NamedTuple):
     """Insets of a nine-slice's content, in the order of `borders`: libGDX's `pad`."""
     series_index: int | None = None
     """libGDX's `index`. The region `walk` with index 3 is the frame `walk_3`."""
+    mesh: tuple[Triangle, ...] | None = None
+    """The part of `rect` that is this sprite, if another tool packed it as a polygon."""
 
     @property
     def rotated(self) -> bool:
@@ -113,9 +118,10 @@ class Atlas(Drawable):
         if fault := frame.misplacement():
             raise ValueError(f"frame {name!r}: {fault[1]}")
         x, y, width, height = frame.rect
-        block = np.rot90(
-            self.pages[frame.page][y : y + height, x : x + width], frame.rotation // 90
-        )
+        block = self.pages[frame.page][y : y + height, x : x + width]
+        if frame.mesh is not None:
+            block = block * _inside(frame.mesh, frame.rect)[..., None]
+        block = np.rot90(block, frame.rotation // 90)
         image = np.zeros((*frame.source_size[::-1], 4), np.uint8)
         left, top = frame.offset
         image[top : top + block.shape[0], left : left + block.shape[1]] = block
@@ -137,3 +143,20 @@ class Atlas(Drawable):
     def __repr__(self) -> str:
         sizes = ", ".join(f"{page.shape[1]}x{page.shape[0]}" for page in self.pages)
         return f"<Atlas: {len(self.frames)} frames on [{sizes}], {self.occupancy:.1%} occupied>"
+
+
+def _inside(mesh: tuple[Triangle, ...], rect: tuple[int, int, int, int]) -> NDArray[np.bool_]:
+    """Which texels of `rect` have their centre in a triangle."""
+    inside = np.zeros((rect[3], rect[2]), np.bool_)
+    for corners in np.array(mesh, float) - rect[:2]:
+        left, top = np.floor(corners.min(axis=0)).clip(0, rect[2:]).astype(int)
+        right, bottom = np.ceil(corners.max(axis=0)).clip(0, rect[2:]).astype(int)
+        x, y = np.arange(left, right) + 0.5, np.arange(top, bottom)[:, None] + 0.5
+        a, b, c = (
+            (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)
+            for (x0, y0), (x1, y1) in zip(corners, corners[[1, 2, 0]], strict=True)
+        )
+        # On one side of all three edges, whichever way the triangle winds.
+        inside[top:bottom, left:right] |= (a >= 0) & (b >= 0) & (c >= 0)
+        inside[top:bottom, left:right] |= (a <= 0) & (b <= 0) & (c <= 0)
+    return inside

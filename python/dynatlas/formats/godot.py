@@ -1,14 +1,17 @@
 """Godot 4: one AtlasTexture resource for each frame, in a folder named after the atlas."""
 
-from pathlib import PurePath
+from pathlib import Path
 
 from ..atlas import Atlas
-from .model import Page
+from .model import APP, Page
 from .names import file_names
+
+_SIGNATURE = f"; Written by {APP}\n"
+_ESCAPES = {code: f"\\u{code:04x}" for code in range(32)} | {ord('"'): '\\"', ord("\\"): "\\\\"}
 
 
 def write(atlas: Atlas, pages: list[Page]) -> dict[str, str]:
-    folder = PurePath(pages[0].descriptor).stem + ".sprites"
+    folder = _folder(Path(pages[0].descriptor))
     paths = file_names(atlas.frames, ".tres")
     files = {}
     for name, frame in atlas.frames.items():
@@ -25,11 +28,19 @@ def write(atlas: Atlas, pages: list[Page]) -> dict[str, str]:
             'atlas = ExtResource("1")\n'
             f"region = Rect2({x}, {y}, {width}, {height})\n"
             f"margin = Rect2({left}, {top}, {source_width - width}, {source_height - height})\n"
+            f"{_SIGNATURE}"
         )
     return files
 
 
-_ESCAPES = {code: f"\\u{code:04x}" for code in range(32)} | {ord('"'): '\\"', ord("\\"): "\\\\"}
+def earlier_resources(path: Path) -> set[Path]:
+    """Those that a save to `path` wrote. Godot drops the signature from one that is edited."""
+    files = (file for file in _folder(path).rglob("*.tres") if file.is_file())
+    return {file for file in files if file.read_bytes().endswith(_SIGNATURE.encode())}
+
+
+def _folder(path: Path) -> Path:
+    return path.with_suffix(".sprites")
 
 
 def _quote(text: str) -> str:

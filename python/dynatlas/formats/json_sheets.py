@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 from json.encoder import encode_basestring as quote
 from typing import Any
 
@@ -16,6 +17,7 @@ from .model import (
     Sheet,
     Size,
     as_flag,
+    as_mesh,
     as_number,
     as_scale,
     as_text,
@@ -134,10 +136,12 @@ def _decode(entry: dict[str, Any], page: int, page_size: Size) -> Frame:
         borders = a, b, source_width - a - c, source_height - b - d
     if "duration" in entry:
         duration = as_number(entry["duration"])
-    source_size = source_width, source_height
-    return Frame(
-        page, rect, rotation, (left, top), source_size, page_size, pivot, borders, duration
-    )
+    offset, source_size = (left, top), (source_width, source_height)
+    frame = Frame(page, rect, rotation, offset, source_size, page_size, pivot, borders, duration)
+    if "verticesUV" in entry:
+        points, corners = (list(chain(*entry[key])) for key in ("verticesUV", "triangles"))
+        return frame._replace(mesh=as_mesh(points, corners))
+    return frame
 
 
 def write_hash(atlas: Atlas, pages: list[Page]) -> dict[str, str]:

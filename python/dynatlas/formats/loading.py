@@ -1,16 +1,20 @@
 """Joins descriptors with their pages, and checks the one against the other."""
 
+import gc
 import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from ..atlas import Atlas
+from ..animations import numbered_animations
+from ..atlas import Atlas, Frame
 from ..images import MAX_TEXELS, Image, read_image
 from .files import MALFORMED, explain, page_file, read_descriptors
 from .limits import MAX_STRETCH
-from .model import Descriptor, Sheet, Size, check_numbers
+from .model import Descriptor, Sheet, Size, check
 
 
 class Fault(NamedTuple):
@@ -21,6 +25,7 @@ class Fault(NamedTuple):
 
     - "outside": a frame leaves its page.
     - "trim": a trimmed part leaves its source size.
+    - "rounded": it does so by one texel, as in a scaled export, and the source size was enlarged.
     - "repeated": a name is used again for another rectangle. The later frame becomes `name~2`.
     - "animation": an animation lists a frame that does not exist. It is left out.
     - "page-size": a page differs from its declared size.
@@ -38,17 +43,31 @@ class Fault(NamedTuple):
 def load(path: str | PathLike[str]) -> Atlas:
     """Read an atlas with all its pages, from any format that has a reader.
 
-    Raises ValueError or OSError, which name the file and the frame.
+    Raises ValueError or OSError, which name the file and the frame. Warns of a fault that
+    it could mend.
     """
     atlas, faults = examine(path)
     for fault in faults:
-        if fault.kind != "stretched":
+        if fault.kind not in ("rounded", "stretched"):
             raise ValueError(str(fault))
     for fault in faults:
         warnings.warn(str(fault), stacklevel=2)
     return atlas
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records have no cycles, yet looking for some takes a fifth of a large file's time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+@_collector_paused()
 def examine(path: str | PathLike[str]) -> tuple[Atlas, list[Fault]]:
     """As `load`, but return the faults of an atlas instead of raising the first.
 
@@ -66,6 +85,8 @@ def examine(path: str | PathLike[str]) -> tuple[Atlas, list[Fault]]:
             loader.add_frames(file, descriptor, sheet)
     for file, descriptor in descriptors.items():
         loader.add_animations(file, descriptor)
+    if all(descriptor.numbered for descriptor in descriptors.values()):
+        atlas.animations = numbered_animations(atlas.frames)
     return atlas, loader.faults
 
 
@@ -81,7 +102,7 @@ class _Loader:
         try:
             if not source.is_file():
                 raise FileNotFoundError(f"{source} is missing")
-            if (key := source.resolve()) not in self._images:
+            if is_new := (key := source.resolve()) not in self._images:
                 self._images[key] = read_image(source)
         except OSError as error:
             raise type(error)(f"{file}: its page cannot be read: {error}") from None
@@ -94,7 +115,7 @@ class _Loader:
                 f"its page {source.name} is {width}x{height}, "
                 f"but is declared as {sheet.size[0]}x{sheet.size[1]}"
             )
-            if descriptor.stretches and _is_scaled_copy((width, height), sheet.size):
+            if is_new and descriptor.stretches and _is_scaled_copy((width, height), sheet.size):
                 image = self._images[key] = _stretch(image, sheet.size)
                 self.faults.append(Fault("stretched", file, None, reason + ", so it is stretched"))
             else:
@@ -109,10 +130,12 @@ class _Loader:
         for name, entry in sheet.entries:
             try:
                 frame = decode(entry, page, page_size)
-                check_numbers(frame)
+                fault = check(frame)
             except MALFORMED as error:
                 raise ValueError(f"{file}: frame {name!r}: {explain(error)}") from None
-            if fault := frame.misplacement():
+            if fault and fault[0] == "trim" and min(frame.margins) == -1:
+                frame, fault = _widened(frame), ("rounded", f"{fault[1]}, so that is enlarged")
+            if fault:
                 self.faults.append(Fault(fault[0], file, name, fault[1]))
             if (earlier := frames.setdefault(name, frame)) is not frame and earlier != frame:
                 self.faults.append(Fault("repeated", file, name, "another frame has this name"))
@@ -128,6 +151,14 @@ class _Loader:
             known = self.atlas.animations.setdefault(animation, [])
             played = set(known)
             known += [name for name in names if name in frames and name not in played]
+
+
+def _widened(frame: Frame) -> Frame:
+    """The frame with a source size that just holds its trimmed part."""
+    left, top, right, bottom = (max(margin, 0) for margin in frame.margins)
+    width, height = frame.size
+    source_size = left + width + right, top + height + bottom
+    return frame._replace(offset=(left, top), source_size=source_size)
 
 
 def _is_scaled_copy(real: Size, declared: Size) -> bool:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, NamedTuple
 
-from ..atlas import Frame
+from ..atlas import Frame, Triangle
 from ..images import MAX_TEXELS
 
 Size = tuple[int, int]
+
+_RANGE = 2**30  # The sum of two numbers below this fits the core's integers.
 
 APP = "dynatlas"
 """How our descriptors name their writer, where the format has a place for it."""
@@ -55,22 +57,28 @@ def siblings(pages: list[Page], page: Page) -> list[str]:
     return [other.descriptor for other in pages if other is not page]
 
 
-def check_numbers(frame: Frame) -> None:
-    """Refuse a frame that no later step could work with."""
+def check(frame: Frame) -> tuple[str, str] | None:
+    """Return the frame's misplacement, and raise for numbers that no later step could use."""
     x, y, width, height = frame.rect
     (left, top), (source_width, source_height) = frame.offset, frame.source_size
+    page_width, page_height = frame.page_size
+    across, down = (height, width) if frame.rotation % 180 else (width, height)
     try:
         bits = x | y | width | height | left | top | source_width | source_height
     except TypeError:
         raise ValueError("its rectangle, offset and size must be whole numbers") from None
-    if not 0 <= bits < 2**14:  # Below that, all is well.
-        if min(width, height, source_width, source_height) < 0:
-            raise ValueError("it has a negative size")
-        if abs(largest := max(*frame.rect, *frame.offset, *frame.source_size, key=abs)) >= 2**30:
-            raise ValueError(f"{largest!s:.40} is out of range")
-        if int(source_width) * int(source_height) > MAX_TEXELS:
-            size = f"{source_width}x{source_height}"
-            raise ValueError(f"its size, {size}, is past the limit of {MAX_TEXELS:,} texels")
+    # One test passes nearly every frame: no number is large, and none of these is negative.
+    room = (page_width - x - width) | (page_height - y - height)
+    if 0 <= bits | room | (source_width - left - across) | (source_height - top - down) < 2**14:
+        return None
+    if min(width, height, source_width, source_height) < 0:
+        raise ValueError("it has a negative size")
+    if abs(largest := max(*frame.rect, *frame.offset, *frame.source_size, key=abs)) >= _RANGE:
+        raise ValueError(f"{largest!s:.40} is out of range")
+    if int(source_width) * int(source_height) > MAX_TEXELS:
+        size = f"{source_width}x{source_height}"
+        raise ValueError(f"its size, {size}, is past the limit of {MAX_TEXELS:,} texels")
+    return frame.misplacement()
 
 
 def as_text(value: object, what: str) -> str:
@@ -114,7 +122,7 @@ class _Wholes(dict[str, int]):
 
     def __missing__(self, text: str) -> int:
         number = as_whole(text)
-        if len(text) <= 5 and text == str(number):
+        if len(text) <= 6 and len(self) < 2**16:
             self[text] = number
         return number
 
@@ -127,6 +135,19 @@ def as_scale(value: object) -> float:
     if (scale := as_number(value)) <= 0:
         raise ValueError(f"the scale must be above 0, not {value!r:.40}")
     return scale
+
+
+def as_mesh(coordinates: list[Any], corners: list[Any]) -> tuple[Triangle, ...] | None:
+    """From the x and y of each point in turn, and three numbers of points for each triangle."""
+    numbers = [as_number(value) for value in coordinates]
+    points = list(zip(numbers[::2], numbers[1::2], strict=False))
+    chosen = [as_whole(corner) for corner in corners]
+    if len(numbers) % 2 or len(chosen) % 3 or not all(0 <= at < len(points) for at in chosen):
+        raise ValueError("its triangles do not match its vertices")
+    if any(abs(number) >= _RANGE for number in numbers):
+        raise ValueError("a vertex is out of range")
+    starts = range(0, len(chosen), 3)
+    return tuple(tuple(points[at] for at in chosen[start : start + 3]) for start in starts) or None
 
 
 def spell(number: float) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from os.path import realpath
 from pathlib import Path
 
 from ..images import IMAGE_SUFFIXES
@@ -43,9 +44,8 @@ def file_names(names: Iterable[str], suffix: str, reserved: Iterable[str] = ()) 
 
 def refuse_escapes(folder: Path, files: Iterable[Path]) -> None:
     """Raise if a link that is already within `folder` would lead one of `files` out of it."""
-    root = folder.resolve()
-    for parent in {file.parent for file in files}:
-        if not parent.resolve().is_relative_to(root):
+    for parent in {file.parent for file in files} - {folder}:
+        if not Path(realpath(parent)).is_relative_to(realpath(folder)):
             raise ValueError(f"{parent} is a link that leads out of {folder}")
 
 

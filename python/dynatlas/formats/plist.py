@@ -13,6 +13,7 @@ from .model import (
     Sheet,
     Size,
     as_flag,
+    as_mesh,
     as_number,
     as_scale,
     as_text,
@@ -107,7 +108,11 @@ def _decode_format3(entry: dict[str, Any], page: int, page_size: Size) -> Frame:
     frame = _frame(box, rotated, shift, source, page, page_size)
     if "anchor" in entry:
         x, y = _numbers(entry["anchor"], 2)
-        return frame._replace(pivot=(x, _upside_down(y)))
+        frame = frame._replace(pivot=(x, _upside_down(y)))
+    if "verticesUV" in entry:
+        frame = frame._replace(
+            mesh=as_mesh(entry["verticesUV"].split(), entry["triangles"].split())
+        )
     return frame
 
 

@@ -1,4 +1,4 @@
-"""Checks an atlas against a format, names its files and writes them."""
+"""Checks an atlas against a format and writes its files."""
 
 from importlib import import_module
 from math import isfinite
@@ -8,9 +8,10 @@ from pathlib import Path
 from ..atlas import Atlas, Frame
 from ..images import Image
 from ..output import write_atlas_files
-from .files import page_file, read_descriptors
-from .model import Page, as_scale, check_numbers
-from .table import PAGE_FORMATS, Format, format_for, stem_of
+from .destinations import page_names, written_before
+from .model import Page, as_scale, check
+from .names import refuse_escapes
+from .table import PAGE_FORMATS, Format, format_for
 from .turning import turned
 
 
@@ -26,10 +27,11 @@ def save(
         raise ValueError(f"{path}: name the descriptor, such as {path.stem}{row.extension}")
     module, function = row.writer.split(".")
     write = getattr(import_module(f"{__package__}.{module}"), function)
+    earlier = written_before(path, row)
     try:
         _check(atlas, row)
         atlas = turned(atlas, row.rotation)
-        pages = _pages(atlas, path, row, page_format)
+        pages = _pages(atlas, page_names(path, row, page_format, len(atlas.pages), earlier))
         texts = {path.parent / name: _encode(text) for name, text in write(atlas, pages).items()}
     except ValueError as error:
         raise ValueError(f"{path}: cannot be written as {row.name}: {error}") from None
@@ -38,7 +40,8 @@ def save(
     }
     # The first descriptor is replaced last, once everything that it names is in place.
     files: dict[Path, bytes | Image] = {**images, **dict(reversed(texts.items()))}
-    write_atlas_files(path, files)
+    refuse_escapes(path.parent, files)
+    write_atlas_files(path, files, earlier)
     return [*texts, *images]
 
 
@@ -63,9 +66,10 @@ def _check(atlas: Atlas, row: Format) -> None:
 def _check_frame(frame: Frame, page_size: tuple[int, ...] | None) -> None:
     if page_size != frame.page_size:
         raise ValueError(f"there is no page {frame.page} of size {frame.page_size}")
-    check_numbers(frame)
-    if fault := frame.misplacement():
+    if fault := check(frame):
         raise ValueError(fault[1])
+    if frame.mesh is not None:
+        raise ValueError("it was packed as a polygon, so repack the atlas as rectangles")
     if frame.pivot is not None and not all(map(isfinite, frame.pivot)):
         raise ValueError(f"its pivot is {frame.pivot}")
 
@@ -78,40 +82,11 @@ def _encode(text: str) -> bytes:
         raise ValueError(f"a name is not valid Unicode, in {near!r}") from None
 
 
-def _pages(atlas: Atlas, path: Path, row: Format, page_format: str) -> list[Page]:
-    frames: list[dict[str, Frame]] = [{} for _ in atlas.pages]
+def _pages(atlas: Atlas, names: list[tuple[str, str]]) -> list[Page]:
+    pages = [
+        Page(descriptor, image, (page.shape[1], page.shape[0]), {})
+        for (descriptor, image), page in zip(names, atlas.pages, strict=True)
+    ]
     for name, frame in atlas.frames.items():
-        frames[frame.page][name] = frame
-    extension = path.name[len(stem_of(path)) :]
-
-    def named(stem: str) -> list[Page]:
-        stems = [stem, *(f"{stem}-{number}" for number in range(1, len(frames)))]
-        return [
-            Page(
-                stem + extension if number and row.file_per_page else path.name,
-                f"{stem}.{page_format}",
-                (image.shape[1], image.shape[0]),
-                frames[number],
-            )
-            for number, (stem, image) in enumerate(zip(stems, atlas.pages, strict=True))
-        ]
-
-    pages = named(stem_of(path))
-    wanted = {path.parent / name for page in pages for name in (page.descriptor, page.image)}
-    taken = {file for file in wanted - {path} if file.exists()}
-    # ui.png may be a sprite or the page of ui.plist. The page of ui.json is then ui.json.png.
-    return pages if _belong_to(path, taken) else named(path.name)
-
-
-def _belong_to(path: Path, files: set[Path]) -> bool:
-    """Whether all those files are part of the atlas that saving to `path` replaces."""
-    if not files:
-        return True
-    try:
-        descriptors = read_descriptors(path)
-    except (ValueError, OSError):
-        return False
-    for file, descriptor in descriptors.items():
-        if file == path or path.name in descriptor.related:
-            files = files - {file, *(page_file(file, sheet) for sheet in descriptor.sheets)}
-    return not files
+        pages[frame.page].frames[name] = frame
+    return pages

@@ -88,7 +88,7 @@ def _parse(text: str) -> list[tuple[str, Fields, list[tuple[str, Fields]]]]:
 
 
 def _wholes(value: str, count: int) -> list[int]:
-    numbers = [WHOLE[part.strip()] for part in value.split(",")]
+    numbers = list(map(WHOLE.__getitem__, value.split(",")))
     if len(numbers) != count:
         raise ValueError(f"{value!r:.40} should be {count} numbers")
     return numbers

@@ -1,13 +1,15 @@
 """Writes the sprites of an atlas back out."""
 
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
 from ..atlas import Atlas
-from ..images import unpremultiply
+from ..images import Image, unpremultiply
 from ..output import write_files
 from .files import atlas_files
 from .loading import load
+from .names import file_names, refuse_escapes
 
 
 def unpack(atlas: Atlas | str | PathLike[str], folder: str | PathLike[str]) -> dict[str, Path]:
@@ -16,8 +18,6 @@ def unpack(atlas: Atlas | str | PathLike[str], folder: str | PathLike[str]) -> d
     Returns each frame's file. Names are changed where needed, so that every frame has a file of
     its own within `folder`.
     """
-    from .names import file_names, refuse_escapes
-
     folder = Path(folder)
     own_files = []
     if not isinstance(atlas, Atlas):
@@ -28,8 +28,22 @@ def unpack(atlas: Atlas | str | PathLike[str], folder: str | PathLike[str]) -> d
     names = file_names(atlas.frames, ".png", own_files)
     paths = {frame: folder / name for frame, name in names.items()}
     refuse_escapes(folder, paths.values())
-    images = {path: atlas.extract(name) for name, path in paths.items()}
-    if atlas.premultiplied:
-        images = {path: unpremultiply(image) for path, image in images.items()}
-    write_files(images)
+    write_files(_Sprites(atlas, {path: name for name, path in paths.items()}))
     return paths
+
+
+class _Sprites(Mapping[Path, Image]):
+    """Cuts each sprite out when it is asked for, as all of them untrimmed may not fit in memory."""
+
+    def __init__(self, atlas: Atlas, names: dict[Path, str]) -> None:
+        self._atlas, self._names = atlas, names
+
+    def __getitem__(self, path: Path) -> Image:
+        image = self._atlas.extract(self._names[path])
+        return unpremultiply(image) if self._atlas.premultiplied else image
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
