@@ -12,6 +12,7 @@
 
 #include "analysis/analysis.h" /* classes of texels, duplicates, neighbours, dark rims */
 #include "base/base.h"         /* statuses, rectangles, memory, the vector switch */
+#include "batch/batch.h"       /* page sharing, vertex buffers, property textures, round avatars */
 #include "dynamic/dynamic.h"   /* pages that change: the allocator and the dynamic atlas */
 #include "pack/pack.h"         /* a whole set: orders, pages, page sizes, search */
 #include "pixel/pixel.h"       /* trim, copy, extrude, alpha bleeding */

@@ -11,6 +11,29 @@
 da_status da_first_fit_buffers(const int32_t *vertices, size_t count, int32_t capacity,
                                int32_t *buffers);
 
+/* ---- Sharing sprites out among pages ---- */
+
+/* Sprites, and how often each two are drawn one after the other. Every edge is listed at both ends:
+ * those of node i lie from first[i] up to first[i + 1]. */
+typedef struct {
+    int32_t count;
+    int64_t *first;
+    int32_t *neighbours;
+    int64_t *weights;
+    int64_t *areas;
+    uint8_t *anchored; /* nodes that keep their part */
+} da_graph;
+
+/* Changes each node's part so that the edges between parts weigh little, and no part holds more
+ * area than its capacity. If it finds no such way, the excess is as small as it could make it.
+ * A part of capacity 0 is closed: it takes no node, and those in it should be anchored. */
+da_status da_partition(const da_graph *graph, const int64_t *capacities, int32_t part_count,
+                       uint64_t seed, int32_t *parts);
+
+/* The same, but it starts from `parts` and moves as little as it can. */
+da_status da_rebalance(const da_graph *graph, const int64_t *capacities, int32_t part_count,
+                       int32_t *parts);
+
 /* ---- Property textures ---- */
 
 /* Where instances lie in a texture of floats: in bands of 2^column_bits, one band below another. */

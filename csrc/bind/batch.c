@@ -17,6 +17,59 @@ static PyObject *py_first_fit_buffers(PyObject *Py_UNUSED(module), PyObject *arg
     return raise_status(status);
 }
 
+static bool all_below(const int32_t *values, size_t count, size_t limit) {
+    for (size_t i = 0; i < count; i++)
+        if (values[i] < 0 || (size_t)values[i] >= limit) return false;
+    return true;
+}
+
+/* An "O&" converter from (first, neighbours, weights, areas, anchored) to a da_graph. The arrays
+ * must be private to the caller, since they hold indices that are read without the GIL. */
+static int graph_of(PyObject *tuple, void *result) {
+    PyObject *first, *neighbours, *weights, *areas, *anchored;
+    if (!PyArg_ParseTuple(tuple, "OOOOO", &first, &neighbours, &weights, &areas, &anchored) ||
+        !is_plain(first, NPY_INT64) || !is_plain(neighbours, NPY_INT32) ||
+        !is_plain(weights, NPY_INT64) || !is_plain(areas, NPY_INT64) ||
+        !is_plain(anchored, NPY_BOOL))
+        return 0;
+    size_t count = size_of(areas), edges = size_of(neighbours);
+    da_graph *graph = result;
+    *graph = (da_graph){(int32_t)count,   data_of(first), data_of(neighbours),
+                        data_of(weights), data_of(areas), data_of(anchored)};
+    bool sound = count <= INT32_MAX && size_of(first) == count + 1 && size_of(anchored) == count &&
+                 size_of(weights) == edges && graph->first[0] == 0 &&
+                 graph->first[count] == (int64_t)edges &&
+                 all_below(graph->neighbours, edges, count);
+    for (size_t i = 0; sound && i < count; i++) sound = graph->first[i] <= graph->first[i + 1];
+    for (size_t i = 0; sound && i < edges; i++) sound = graph->weights[i] > 0;
+    if (!sound) raise_status(DA_INVALID);
+    return sound;
+}
+
+static PyObject *py_partition(PyObject *Py_UNUSED(module), PyObject *args) {
+    da_graph graph;
+    PyObject *capacities, *start;
+    int seed = -1;
+    if (!PyArg_ParseTuple(args, "O&OO|i", graph_of, &graph, &capacities, &start, &seed) ||
+        !is_plain(capacities, NPY_INT64) || !is_plain(start, NPY_INT32))
+        return NULL;
+    int32_t count = (int32_t)DA_MIN(size_of(capacities), INT32_MAX);
+    if (count == 0 || size_of(start) != (size_t)graph.count ||
+        !all_below(data_of(start), graph.count, count))
+        return raise_status(DA_INVALID);
+    PyObject *parts = PyArray_NewCopy((PyArrayObject *)start, NPY_CORDER);
+    if (!parts) return NULL;
+    da_status status;
+    if (seed < 0)
+        WITHOUT_GIL(status = da_rebalance(&graph, data_of(capacities), count, data_of(parts)));
+    else
+        WITHOUT_GIL(status =
+                        da_partition(&graph, data_of(capacities), count, seed, data_of(parts)));
+    if (status == DA_OK) return parts;
+    Py_DECREF(parts);
+    return raise_status(status);
+}
+
 /* An "O&" converter from (texture, column_bits, band_step, column_step) to a da_property_grid. */
 static int grid_of(PyObject *tuple, void *grid) {
     PyObject *texture;
@@ -114,6 +167,7 @@ static PyObject *py_exact_avatar(PyObject *Py_UNUSED(module), PyObject *args) {
 
 static PyMethodDef methods[] = {
     {"first_fit_buffers", py_first_fit_buffers, METH_VARARGS, "The vertex buffer of each item."},
+    {"partition", py_partition, METH_VARARGS, "Parts anew with a seed, or else rebalanced."},
     {"span_of_ids", py_span_of_ids, METH_VARARGS, "Check ids, and bound their columns and bands."},
     {"write_properties", py_write_properties, METH_VARARGS, "Write up to four floats for each id."},
     {"published_avatar", py_published_avatar, METH_VARARGS, "Draw by the published technique."},

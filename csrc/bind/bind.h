@@ -22,6 +22,7 @@ int bind_allocator(PyObject *module);
 int bind_analysis(PyObject *module);
 int bind_cocos(PyObject *module);
 int bind_dynamic_atlas(PyObject *module);
+int bind_batch(PyObject *module);
 int bind_pack(PyObject *module);
 int bind_pixel(PyObject *module);
 int bind_uv(PyObject *module);

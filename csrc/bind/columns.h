@@ -6,10 +6,6 @@
 
 #include "bind/bind.h"
 
-#include "batch/batch.h"
-
-int bind_batch(PyObject *module);
-
 /* Whether `object` is a contiguous, aligned, native array of `type`. If not, raises TypeError. */
 static inline bool is_plain(PyObject *object, int type) {
     PyArrayObject *array = (PyArrayObject *)object;

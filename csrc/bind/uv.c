@@ -141,6 +141,4 @@ static PyMethodDef methods[] = {
     {0},
 };
 
-int bind_uv(PyObject *module) {
-    return PyModule_AddFunctions(module, methods) < 0 ? -1 : bind_batch(module);
-}
+int bind_uv(PyObject *module) { return PyModule_AddFunctions(module, methods); }

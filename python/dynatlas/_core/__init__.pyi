@@ -2,6 +2,7 @@
 # ruff: noqa: F403
 from ._allocator import *
 from ._analysis import *
+from ._batch import *
 from ._cocos import *
 from ._dynamic_atlas import *
 from ._pack import *

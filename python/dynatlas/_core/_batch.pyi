@@ -5,10 +5,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Floats: TypeAlias = NDArray[np.float32]
+_Longs: TypeAlias = NDArray[np.int64]
 _Image: TypeAlias = NDArray[np.uint8]
 _Grid: TypeAlias = tuple[_Floats, int, int, int]
 
 def first_fit_buffers(vertices: NDArray[np.int32], capacity: int, /) -> NDArray[np.int32]: ...
+def partition(
+    graph: tuple[_Longs, NDArray[np.int32], _Longs, _Longs, NDArray[np.bool_]],
+    capacities: _Longs,
+    start: NDArray[np.int32],
+    seed: int = ...,
+    /,
+) -> NDArray[np.int32]: ...
 def span_of_ids(
     grid: _Grid, ids: NDArray[np.int64], live: NDArray[np.bool_], /
 ) -> tuple[int, int, int, int]: ...

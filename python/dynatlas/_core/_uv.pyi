@@ -4,8 +4,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._batch import *  # noqa: F403
-
 _Floats: TypeAlias = NDArray[np.float32]
 _Places: TypeAlias = tuple[int, NDArray[Any], _Floats, NDArray[np.uint8], bool]
 
