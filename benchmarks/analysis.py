@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import PIL.Image
-from timing import best_time, duration, print_table
 
 import dynatlas as da
 from dynatlas.analysis.subject import subject_of
 from dynatlas.analysis.survey import Survey
 from dynatlas.formats import examine, find_atlases
 from dynatlas.images import decode_image, encode_image
+from timing import best_time, duration, print_table
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "formats" / "samples"
 ART = {

@@ -7,7 +7,7 @@ enum { LONGEST = 1 << 28, LAST_LEVEL = 15 };
 /* An "O&" converter to a da_image. */
 static int page_of(PyObject *object, void *page) {
     PyArrayObject *array = NULL;
-    Py_ssize_t w, h;
+    Py_ssize_t w = 0, h = 0;
     if (PyTuple_Check(object) ? !PyArg_ParseTuple(object, "nn", &w, &h)
                               : !rgba_image(object, &array))
         return 0;

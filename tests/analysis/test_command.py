@@ -2,11 +2,11 @@ import json
 import shlex
 
 import pytest
-from made_atlases import wasteful
 from PIL import Image
 
 import dynatlas as da
 from dynatlas.cli import main
+from made_atlases import wasteful
 
 
 @pytest.fixture(autouse=True)

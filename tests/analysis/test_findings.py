@@ -1,13 +1,17 @@
+import inspect
 import json
+import re
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_atlases import atlas_of, solid, wasteful
 from PIL import Image
 
 import dynatlas as da
+from dynatlas.analysis.findings import KINDS
+from dynatlas.formats import Fault
+from made_atlases import atlas_of, solid, wasteful
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 
@@ -25,6 +29,12 @@ def pair(gap, colors=(RED, BLUE), **fields):
 def test_an_overlap_is_reported_once():
     assert found(pair(-1), "overlap") == [("a", "b")]
     assert found(pair(-1), "bleed") == found(pair(0), "overlap") == []
+
+
+def test_the_rectangles_of_polygons_may_overlap():
+    atlas = pair(-1)
+    atlas.frames["a"] = atlas.frames["a"]._replace(mesh=(((0, 0), (7, 0), (0, 8)),))
+    assert found(atlas, "overlap") == []
 
 
 def test_equal_rectangles_of_a_layout_overlap():
@@ -119,9 +129,16 @@ def test_a_page_of_the_wrong_size_names_the_file_and_the_frames_it_loses(tmp_pat
     ]
 
 
-def test_a_trimmed_part_outside_its_source_size(tmp_path):
+@pytest.mark.parametrize(("width", "kind"), [(5, "trim"), (9, "rounded")])
+def test_a_trimmed_part_outside_its_source_size(tmp_path, width, kind):
     descriptor = wasteful().save(tmp_path / "ui.json")[0]
     data = json.loads(descriptor.read_text())
-    data["frames"]["red"] |= {"trimmed": True, "sourceSize": {"w": 5, "h": 5}}
+    data["frames"]["red"] |= {"trimmed": True, "sourceSize": {"w": width, "h": 10}}
     descriptor.write_text(json.dumps(data))
-    assert found(descriptor, "trim") == [("red", None)]
+    assert found(descriptor, kind) == [("red", None)]
+
+
+def test_every_kind_of_fault_in_a_descriptor_has_a_title():
+    kinds = re.findall(r'- "([\w-]+)":', inspect.getsource(Fault))
+    assert "page-size" in kinds
+    assert set(kinds) <= KINDS.keys()

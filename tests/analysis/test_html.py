@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from chromium import open_page
-from made_atlases import wasteful
 
 import dynatlas as da
+from chromium import open_page
 from dynatlas.analysis import html
+from made_atlases import wasteful
 
 MARKUP = '</script><img src=x onerror="window.ran=1"><!--$data \u6811'
 # The centre of the pixels of one colour on a pane, in the window, and their number.

@@ -2,13 +2,13 @@ import io
 
 import numpy as np
 import pytest
-from made_atlases import atlas_of, solid, wasteful
 from PIL import Image, ImageColor
 
 import dynatlas as da
 from dynatlas.analysis import pictures
 from dynatlas.analysis.drawing import draw_together
 from dynatlas.analysis.usage import CLASSES
+from made_atlases import atlas_of, solid, wasteful
 
 
 def count(picture, color):

@@ -3,11 +3,11 @@ import pickle
 
 import numpy as np
 import pytest
-import texel_reference as reference
-from made_atlases import atlas_of, solid, wasteful
 
 import dynatlas as da
+import texel_reference as reference
 from dynatlas.formats import find_atlases
+from made_atlases import atlas_of, solid, wasteful
 
 
 def sizes(count, longest=40):

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-import texel_reference as reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dynatlas as da
+import texel_reference as reference
 from dynatlas import _core
 
 

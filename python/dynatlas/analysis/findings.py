@@ -28,6 +28,7 @@ KINDS = {
     "animation": Kind("error", "Animation frames that do not exist"),
     "overlap": Kind("error", "Frames that overlap"),
     "stretched": Kind("warning", "Pages stretched to their declared size"),
+    "rounded": Kind("warning", "Frames one texel outside their source size"),
     "bleed": Kind("warning", "Neighbours that bleed under bilinear filtering"),
     "mip-bleed": Kind("warning", "Neighbours that bleed in mipmaps"),
     "dark-rim": Kind("warning", "Dark rims under filtering with straight alpha"),
@@ -93,10 +94,12 @@ def _about(survey: Survey, kind: str, place: int, message: str, other: int = -1)
 def _pairs(
     survey: Survey, partners_on: Callable[[int, NDArray[np.int64]], NDArray[np.int32]]
 ) -> Iterator[tuple[int, int]]:
+    """Each place that has a partner, with it. Polygons are left out: their rectangles may meet."""
     for page, rows in survey.pages():
-        partners = partners_on(page, survey.rects[rows])
-        for place in np.flatnonzero(partners >= 0).tolist():
-            yield rows.start + place, rows.start + int(partners[place])
+        places = rows.start + np.flatnonzero(~survey.is_polygon[rows])
+        partners = partners_on(page, survey.rects[places])
+        found = partners >= 0
+        yield from zip(places[found].tolist(), places[partners[found]].tolist(), strict=True)
 
 
 def _bleeding_pairs(survey: Survey, level: int) -> Iterator[tuple[int, int]]:

@@ -129,7 +129,8 @@ def _read(path: Path) -> tuple[list[Subject], list[Finding]]:
     files = find_atlases(path.rglob("*"))
     if not files:
         raise ValueError(f"{path}: it holds no atlas descriptor; pack sprites before analyzing")
-    subjects, findings = [], []
+    subjects: list[Subject] = []
+    findings: list[Finding] = []
     for file in files:
         label = file.relative_to(path).as_posix()
         try:

@@ -1,13 +1,14 @@
 """Finds the distinct places of a subject's frames, what lies in them, and the texels' classes."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from ..atlas import Frame
 from .subject import Gutter, Subject
 from .usage import CLASSES, Usage
 
@@ -32,6 +33,7 @@ class Survey:
         self.page = subject.page[self.frame]
         self.rects = self.clipped[self.frame]
         self._starts = np.searchsorted(self.page, range(len(subject.page_sizes) + 1)).tolist()
+        self.is_polygon = self._each_frame(lambda frame: frame.mesh is not None)
         self.gutter = subject.gutter or self._measure_gutter()
         self.kept, self.originals = self._look_inside()
         """What trimming keeps, and the first place that shows the same."""
@@ -98,12 +100,18 @@ class Survey:
         kept = self.kept[rows] * ~self.is_duplicate[rows, None]
         return _core.classify(self.texels(page), self.rects[rows], kept, self.gutter, step)
 
+    def _each_frame(self, test: Callable[[Frame], bool]) -> NDArray[np.bool_]:
+        """Whether the frame at each place passes a test. Without an atlas, none does."""
+        if self.subject.atlas is None:
+            return np.zeros(len(self.frame), bool)
+        return np.fromiter(map(test, self.subject.atlas.frames.values()), bool)[self.frame]
+
     def _look_inside(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         subject, itself = self.subject, np.arange(len(self.frame))
         if subject.atlas:
-            frames = subject.atlas.frames.values()  # Nine-slice frames keep their clear border.
-            may_trim = np.array([f.borders is None or f.trimmed for f in frames], int)
-            columns = [self.page, self.rects, subject.turns[self.frame], may_trim[self.frame]]
+            # A build leaves the clear border of a nine-slice frame.
+            may_trim = self._each_frame(lambda frame: frame.borders is None or frame.trimmed)
+            columns = [self.page, self.rects, subject.turns[self.frame], may_trim]
             pages = tuple(subject.atlas.pages)
             kept, found = _core.find_originals(pages, np.column_stack(columns), self.ring > 0)
             # Two frames round the same texels are no waste.

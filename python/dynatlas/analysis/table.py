@@ -20,14 +20,18 @@ COLUMNS = ("visible", "clear", "duplicate", "gutter", "hole", "open")
 def format_report(report: "Report") -> str:
     total = report.total
     heading = (
-        f"{report.title}: {counted(total.frames, 'frame')} on {counted(len(report.pages), 'page')}, "
+        f"{report.title}: {content(total.frames, len(report.pages))}, "
         f"{total.occupancy:.1%} occupied, {memory(total.gpu_bytes)} on the GPU"
     )
     parts = [[heading], _pages(report), _aligned(list(summary(report)), 2), _findings(report)]
     return "\n\n".join("\n".join(lines) for lines in parts)
 
 
-def counted(count: int, noun: str) -> str:
+def content(frames: int, pages: int) -> str:
+    return f"{_counted(frames, 'frame')} on {_counted(pages, 'page')}"
+
+
+def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -48,7 +52,7 @@ def _describe(repack: Repack) -> str:
 
 def _sizes(sizes: Sequence[tuple[int, int]]) -> str:
     if len(sizes) > 3:
-        return counted(len(sizes), "page")
+        return _counted(len(sizes), "page")
     return " + ".join(f"{width}x{height}" for width, height in sizes)
 
 

@@ -21,7 +21,7 @@ from ..findings import KINDS
 from ..repack import Repack
 from ..subject import subject_of
 from ..survey import Survey
-from ..table import counted, memory, summary
+from ..table import content, memory, summary
 from ..usage import CLASSES, total_of
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _view(label: str, surveys: list[Survey]) -> dict[str, object]:
         "fragmentation": total.fragmentation,
         "largestFree": total.largest_free[2:],
         "memory": memory(total.gpu_bytes),
-        "content": f"{counted(total.frames, 'frame')} on {counted(len(usages), 'page')}",
+        "content": content(total.frames, len(usages)),
         "pages": [_page(survey, index, step) for survey in surveys for index, _ in survey.pages()],
     }
 
