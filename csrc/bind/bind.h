@@ -25,6 +25,7 @@ int bind_dynamic_atlas(PyObject *module);
 int bind_batch(PyObject *module);
 int bind_pack(PyObject *module);
 int bind_pixel(PyObject *module);
+int bind_steps(PyObject *module);
 int bind_uv(PyObject *module);
 
 /* Raises MemoryError or ValueError for a status, and returns NULL. DA_STOPPED keeps the exception

@@ -21,7 +21,7 @@ static int fill_module(PyObject *module) {
                   bind_allocator(module) < 0 || bind_analysis(module) < 0 ||
                   bind_cocos(module) < 0 || bind_dynamic_atlas(module) < 0 ||
                   bind_batch(module) < 0 || bind_pack(module) < 0 || bind_pixel(module) < 0 ||
-                  bind_uv(module) < 0;
+                  bind_steps(module) < 0 || bind_uv(module) < 0;
     return failed ? -1 : 0;
 }
 

@@ -1,5 +1,5 @@
 /* Bindings for csrc/pack. dynatlas.packing checks the options and words the errors. */
-#include "bind/bind.h"
+#include "bind/plugin.h"
 
 /* An "O&" converter for an optional per-rectangle array that dynatlas.packing has made. */
 static int array_or_none(PyObject *object, void *array) {
@@ -9,7 +9,7 @@ static int array_or_none(PyObject *object, void *array) {
     return 0;
 }
 
-static const void *data_of(PyArrayObject *array, int type, npy_intp values) {
+static void *data_of(PyArrayObject *array, int type, npy_intp values) {
     if (!array) return NULL;
     if (PyArray_TYPE(array) == type && PyArray_ISCARRAY_RO(array) && PyArray_SIZE(array) == values)
         return PyArray_DATA(array);
@@ -17,22 +17,47 @@ static const void *data_of(PyArrayObject *array, int type, npy_intp values) {
     return NULL;
 }
 
+/* What the core's callbacks need during one call of pack. */
 typedef struct {
-    PyThreadState *thread;
-    PyObject *callback;
-} poller;
+    PyThreadState *thread; /* NULL while the GIL is held */
+    PyObject *poll;
+    plugin user;     /* its driver is NULL for a built-in strategy */
+    int64_t *offers; /* when each rectangle was last offered; may be NULL */
+    int64_t clock;
+} call;
 
 static da_verdict poll_python(void *context, double progress) {
-    poller *self = context;
-    PyEval_RestoreThread(self->thread);
+    call *self = context;
+    if (self->thread) PyEval_RestoreThread(self->thread);
     int overtime = PyErr_CheckSignals();
-    if (overtime == 0 && self->callback != Py_None) {
-        PyObject *answer = PyObject_CallFunction(self->callback, "d", progress);
+    if (overtime == 0 && self->poll != Py_None) {
+        PyObject *answer = PyObject_CallFunction(self->poll, "d", progress);
         overtime = answer ? PyObject_IsTrue(answer) : -1;
         Py_XDECREF(answer);
     }
-    self->thread = PyEval_SaveThread();
+    if (self->thread) self->thread = PyEval_SaveThread();
     return overtime < 0 ? DA_ABORT : overtime ? DA_OVERTIME : DA_CARRY_ON;
+}
+
+static void note_offer(void *context, int32_t index) {
+    call *self = context;
+    self->user.offered = index;
+    if (self->offers) self->offers[index] = ++self->clock;
+}
+
+static da_status call_core(call *self, PyArrayObject *sizes, da_pack_options *options,
+                           da_layout *layout) {
+    const da_size *given = PyArray_DATA(sizes);
+    int32_t count = (int32_t)PyArray_DIM(sizes, 0);
+    options->poll = poll_python;
+    options->offering = self->user.driver || self->offers ? note_offer : NULL;
+    options->context = self;
+    if (!plugin_needs_gil(&self->user)) self->thread = PyEval_SaveThread();
+    da_status status = self->user.driver ? plugin_pack(&self->user, given, count, options, layout)
+                                         : da_pack(given, count, options, layout);
+    if (self->thread) PyEval_RestoreThread(self->thread);
+    if (self->user.driver && status == DA_CORRUPT) plugin_raise_nan(&self->user);
+    return status;
 }
 
 static PyObject *page_sizes_of(const da_layout *layout) {
@@ -43,7 +68,7 @@ static PyObject *page_sizes_of(const da_layout *layout) {
     return sizes;
 }
 
-static PyObject *run_pack(PyArrayObject *sizes, da_pack_options *options, PyObject *callback) {
+static PyObject *run_pack(call *self, PyArrayObject *sizes, da_pack_options *options) {
     npy_intp shape[] = {PyArray_DIM(sizes, 0), 4};
     PyObject *rects = PyArray_SimpleNew(2, shape, NPY_INT32);
     PyObject *pages = PyArray_SimpleNew(1, shape, NPY_INT32);
@@ -53,11 +78,7 @@ static PyObject *run_pack(PyArrayObject *sizes, da_pack_options *options, PyObje
         da_layout layout = {.rects = PyArray_DATA((PyArrayObject *)rects),
                             .pages = PyArray_DATA((PyArrayObject *)pages),
                             .rotated = PyArray_DATA((PyArrayObject *)rotated)};
-        poller polling = {PyEval_SaveThread(), callback};
-        options->poll = poll_python;
-        options->context = &polling;
-        da_status status = da_pack(PyArray_DATA(sizes), (int32_t)shape[0], options, &layout);
-        PyEval_RestoreThread(polling.thread);
+        da_status status = call_core(self, sizes, options, &layout);
         if (status == DA_OK)
             result = Py_BuildValue("OOONiL", rects, pages, rotated, page_sizes_of(&layout),
                                    layout.least_pages, (long long)layout.least_area);
@@ -76,19 +97,27 @@ static PyObject *run_pack(PyArrayObject *sizes, da_pack_options *options, PyObje
     return result;
 }
 
+static da_placer *placer_named(PyObject *name) {
+    const char *text = PyUnicode_AsUTF8AndSize(name, NULL);
+    const da_algorithm *algorithm = text ? da_find_algorithm(text) : NULL;
+    da_placer *placer = algorithm ? da_placer_new(algorithm, 1, 1) : NULL;
+    if (!placer) raise_status(algorithm ? DA_NO_MEMORY : DA_INVALID);
+    return placer;
+}
+
 static PyObject *py_pack(PyObject *Py_UNUSED(module), PyObject *args) {
     da_pack_options options = da_default_pack_options();
     da_page_rules *page = &options.page;
-    PyArrayObject *sizes, *may_rotate, *groups, *pins, *ranks;
-    PyObject *callback;
-    const char *name;
+    PyArrayObject *sizes, *may_rotate, *groups, *pins, *ranks, *offers;
+    PyObject *placer;
+    call self = {0};
     int power_of_two, square, shrink, order, effort;
-    if (!PyArg_ParseTuple(args, "O!(iiippp)iiiO&O&O&ziO&iiO:pack", &PyArray_Type, &sizes,
+    if (!PyArg_ParseTuple(args, "O!(iiippp)iiiO&O&O&OiO&O&iiO:pack", &PyArray_Type, &sizes,
                           &page->largest.w, &page->largest.h, &page->multiple_of, &power_of_two,
                           &square, &shrink, &options.padding, &options.border, &options.align,
                           array_or_none, &may_rotate, array_or_none, &groups, array_or_none, &pins,
-                          &name, &order, array_or_none, &ranks, &effort, &options.threads,
-                          &callback))
+                          &placer, &order, array_or_none, &ranks, array_or_none, &offers, &effort,
+                          &options.threads, &self.poll))
         return NULL;
     npy_intp count = PyArray_SIZE(sizes) / 2;
     if (PyArray_NDIM(sizes) != 2 || PyArray_DIM(sizes, 0) != count || count > DA_MAX_RECTS)
@@ -98,20 +127,21 @@ static PyObject *py_pack(PyObject *Py_UNUSED(module), PyObject *args) {
     options.groups = data_of(groups, NPY_INT32, count);
     options.pins = data_of(pins, NPY_INT32, 4 * count);
     options.ranks = data_of(ranks, NPY_INT32, count);
+    self.offers = data_of(offers, NPY_INT64, count);
     if (PyErr_Occurred()) return NULL;
     page->power_of_two = power_of_two;
     page->square = square;
     page->shrink = shrink;
     options.order = (da_order)order;
     options.effort = (da_effort)effort;
-    if (name) {
-        const da_algorithm *algorithm = da_find_algorithm(name);
-        if (!algorithm) return raise_status(DA_INVALID);
-        options.placer = da_placer_new(algorithm, 1, 1);
-        if (!options.placer) return PyErr_NoMemory();
-    }
-    PyObject *result = run_pack(sizes, &options, callback);
-    da_placer_free(options.placer);
+    bool ready = placer == Py_None ||
+                 (PyUnicode_Check(placer) ? (options.placer = placer_named(placer)) != NULL
+                                          : plugin_open(&self.user, placer) == 0);
+    PyObject *result = ready ? run_pack(&self, sizes, &options) : NULL;
+    if (self.user.driver)
+        plugin_close(&self.user);
+    else
+        da_placer_free(options.placer);
     return result;
 }
 

@@ -8,7 +8,7 @@ __version__ = "0.1.0"
 # Names load on first use, so a program pays only for the parts that it touches.
 _NAMES = {
     "_core": ["set_vectors", "vectors"],
-    "packing": ["Layout", "PackError", "pack", "validate"],
+    "packing": ["Layout", "PackError", "StrategyError", "pack", "validate"],
     "images": ["bleed", "extrude", "premultiply", "read_image", "trim"],
     "atlas": ["Atlas", "Frame"],
     "building": ["build"],

@@ -7,6 +7,7 @@ from ._cocos import *
 from ._dynamic_atlas import *
 from ._pack import *
 from ._pixel import *
+from ._steps import *
 from ._uv import *
 
 MAX_SIDE: int

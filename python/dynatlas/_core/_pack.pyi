@@ -5,6 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..packing.plugins import Driver
+
 _Ints: TypeAlias = NDArray[np.int32]
 _Layout: TypeAlias = tuple[_Ints, _Ints, NDArray[np.bool_], _Ints, int, int]
 
@@ -20,9 +22,10 @@ def pack(
     may_rotate: NDArray[np.bool_] | None,
     groups: _Ints | None,
     pins: _Ints | None,
-    algorithm: str | None,
+    placer: str | Driver | None,
     order: int,
     ranks: _Ints | None,
+    offers: NDArray[np.int64] | None,
     effort: int,
     threads: int,
     poll: Callable[[float], bool] | None,

@@ -1,7 +1,18 @@
 """Rectangle packing: sizes in, a `Layout` out."""
 
-from .layout import Layout, PackError
-from .pack import EFFORTS, ORDERS, STRATEGIES, pack
+from .layout import Layout, PackError, StrategyError
+from .pack import pack
+from .strategy import EFFORTS, ORDERS, STRATEGIES, AnyStrategy
 from .validation import validate
 
-__all__ = ["EFFORTS", "ORDERS", "STRATEGIES", "Layout", "PackError", "pack", "validate"]
+__all__ = [
+    "EFFORTS",
+    "ORDERS",
+    "STRATEGIES",
+    "AnyStrategy",
+    "Layout",
+    "PackError",
+    "StrategyError",
+    "pack",
+    "validate",
+]

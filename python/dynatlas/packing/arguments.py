@@ -1,26 +1,16 @@
 """Checks the arguments of `pack`, and puts them in the form that the C core takes."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from operator import index
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
+from ..checks import whole_number
 
 Groups: TypeAlias = Mapping[Any, Iterable[int]] | Iterable[Iterable[int]] | Iterable[Hashable]
 Fixed: TypeAlias = Mapping[int, tuple[int, int, int, bool]]
-
-
-def whole_number(value: Any, name: str, low: int, high: int = _core.MAX_SIDE) -> int:
-    try:
-        number = index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be an integer, not {value!r}") from None
-    if not low <= number <= high:
-        raise ValueError(f"{name} must be from {low} to {high}, not {number}")
-    return number
 
 
 def position_in(choices: Sequence[str], value: object, name: str) -> int:
@@ -31,7 +21,11 @@ def position_in(choices: Sequence[str], value: object, name: str) -> int:
 
 def as_sizes(sizes: ArrayLike) -> NDArray[np.int32]:
     """A private (n, 2) copy."""
-    if hasattr(sizes, "__len__") and len(sizes) > _core.MAX_RECTS:
+    if (
+        isinstance(sizes, Sized)
+        and getattr(sizes, "shape", None) != ()
+        and len(sizes) > _core.MAX_RECTS
+    ):
         raise ValueError(f"sizes has {len(sizes):,} rows; the limit is {_core.MAX_RECTS:,}")
     return _core.int32_rows(sizes, "sizes", 2, 1, 2**31 - 1)
 

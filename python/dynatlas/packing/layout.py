@@ -10,6 +10,10 @@ class PackError(ValueError):
     """The rectangles do not fit, or a layout breaks the rules."""
 
 
+class StrategyError(PackError):
+    """A user's strategy raised an exception or gave a bad answer."""
+
+
 class Layout(Drawable):
     """Where each rectangle lies, in input order."""
 

@@ -1,31 +1,29 @@
 """`pack`: the typed front of the C packer."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from time import monotonic
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
+from ..checks import whole_number
+from ..parallel import CORES
 from . import arguments as check
 from .arguments import Fixed, Groups
-from .layout import Layout, PackError
+from .layout import Layout, PackError, StrategyError
+from .plugins import describe, driver_for, ranks_by
+from .strategy import EFFORTS, ORDERS, STRATEGIES, AnyStrategy, Order, Strategy, as_strategy
 from .validation import validate
 
-STRATEGIES = ("auto", *_core.algorithms())
-ORDERS = tuple(_core.ORDERS.split())
-EFFORTS = ("fast", "good", "best")
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-Order: TypeAlias = str | Callable[[NDArray[np.int64], NDArray[np.int64]], ArrayLike]
+BUILT_IN = {name: Strategy(name) for name in STRATEGIES}
 
 
 def pack(
     sizes: ArrayLike,
     page: tuple[int, int | None] = (2048, 2048),
-    strategy: str = "auto",
+    strategy: AnyStrategy = "auto",
     effort: str = "good",
     padding: int = 0,
     rotate: ArrayLike = False,
@@ -49,7 +47,8 @@ def pack(
     """Place (n, 2) `sizes` on as few, and then as small, pages as possible.
 
     page: the largest page; `(width, None)` is one strip.
-    strategy: one of `STRATEGIES`. "auto" searches; the others make one pass.
+    strategy: one of `STRATEGIES`, or your own (see `dynatlas.lab`). "auto" searches; the others
+        make one pass.
     effort: how much work "auto" does: "fast", "good" or "best".
     padding, border: the gap between rectangles, and at the page's edge.
     rotate: whether rectangles may be turned: one bool, or one for each.
@@ -65,23 +64,26 @@ def pack(
     names: what to call the rectangles in errors.
 
     Raises PackError if a rectangle or a group fits no page, or `max_pages` is too few.
-    Releases the GIL.
+    Releases the GIL, unless the strategy is written in Python.
     """
     sizes = check.as_sizes(sizes)
     count = len(sizes)
-    padding = check.whole_number(padding, "padding", 0, _core.MAX_SIDE - 1)
-    border = check.whole_number(border, "border", 0)
-    align = check.whole_number(align, "align", 1)
-    multiple_of = check.whole_number(multiple_of, "multiple_of", 1)
-    searching = check.position_in(STRATEGIES, strategy, "strategy") == 0
-    if searching and order is not None:
-        raise ValueError("order needs a named strategy; 'auto' chooses its own")
-    if fixed and not (searching or strategy.startswith("maxrects")):
-        raise ValueError(f"fixed needs 'auto' or a MaxRects strategy, not {strategy!r}")
+    padding = whole_number(padding, "padding", 0, _core.MAX_SIDE - 1)
+    border = whole_number(border, "border", 0, _core.MAX_SIDE)
+    align = whole_number(align, "align", 1, _core.MAX_SIDE)
+    multiple_of = whole_number(multiple_of, "multiple_of", 1, _core.MAX_SIDE)
+    chosen = (isinstance(strategy, str) and BUILT_IN.get(strategy)) or as_strategy(strategy)
+    built_in = chosen.rule if isinstance(chosen.rule, str) else None
+    searching = built_in == "auto"
+    sort = _sort_for(chosen, order)
+    if fixed and built_in and not (searching or built_in.startswith("maxrects")):
+        raise ValueError(f"fixed needs 'auto' or a MaxRects strategy, not {built_in!r}")
     if max_pages is not None:
-        check.whole_number(max_pages, "max_pages", 1, 2**63)
+        whole_number(max_pages, "max_pages", 1, 2**63)
     members = {} if groups is None else check.named_groups(groups, count)
     limits = check.page_limits(page, padding)
+    flags = check.rotation_flags(rotate, count)
+    labels = check.group_labels(members.values(), count) if members and limits[1] else None
 
     result = _core.pack(
         sizes,
@@ -89,13 +91,15 @@ def pack(
         padding,
         border,
         align,
-        check.rotation_flags(rotate, count),
-        check.group_labels(members.values(), count) if members and limits[1] else None,
+        flags,
+        labels,
         check.pin_rows(fixed, count) if fixed else None,
-        None if searching else strategy,
-        *_sorting(order or ("input" if strategy == "cocos" else "height"), sizes),
-        check.position_in(EFFORTS, effort, "effort"),
-        CORES if threads is None else check.whole_number(threads, "threads", 1),
+        None if searching else built_in or driver_for(chosen, sizes, names),
+        0 if callable(sort) else check.position_in(ORDERS, sort, "order"),
+        ranks_by(sort, sizes, names) if callable(sort) else None,
+        chosen.offers,
+        check.position_in(EFFORTS, chosen.effort or effort, "effort"),
+        CORES if threads is None else whole_number(threads, "threads", 1, _core.MAX_SIDE),
         None if progress is None and time_limit is None else _poll(progress, time_limit),
     )
 
@@ -105,7 +109,7 @@ def pack(
         where = _describe_page(page, rules)
         if result is None:
             raise ValueError(f"no layout is possible on {where}")
-        raise _misfit(*result, sizes, names, members, fixed or {}, where)
+        raise _misfit(*result, describe(result[0], sizes, names), chosen, members, fixed, where)
     layout = Layout(*result, padding, border)
     if fixed:
         validate(layout)
@@ -114,19 +118,41 @@ def pack(
             f"{count} rectangles took {len(layout.page_sizes)} pages of {page[0]}x{page[1]}, but "
             f"max_pages is {max_pages}; no layout has fewer than {layout.least_pages}"
         )
+    if draw_orders is not None:
+        from .draw_orders import assign_pages
+
+        options: dict[str, Any] = {
+            "page": page,
+            "strategy": built_in or Strategy(chosen.rule, name=chosen.name),
+            "effort": chosen.effort or effort,
+            "padding": padding,
+            "order": None if searching else sort,
+            "border": border,
+            "align": align,
+            "shrink": shrink,
+            "power_of_two": power_of_two,
+            "square": square,
+            "multiple_of": multiple_of,
+            "threads": threads,
+        }
+        layout = assign_pages(
+            layout, draw_orders, sizes, flags, labels, fixed or {}, max_pages, options
+        )
     if progress is not None:
         progress(1.0)
     return layout
 
 
-def _sorting(order: Order, sizes: NDArray[np.int32]) -> tuple[int, NDArray[np.int32] | None]:
-    """A built-in order's number, or each rectangle's rank under the user's key."""
-    if not callable(order):
-        return check.position_in(ORDERS, order, "order"), None
-    keys = np.asarray(order(*sizes.T.astype(np.int64)), float)
-    if keys.shape != (len(sizes),) or np.isnan(keys).any():
-        raise ValueError(f"order must give one number for each of the {len(sizes)} rectangles")
-    return 0, np.unique(keys, return_inverse=True)[1].astype(np.int32)
+def _sort_for(strategy: Strategy, order: Order | None) -> Order:
+    if order is None:
+        order = strategy.order
+    elif strategy.order is not None:
+        raise ValueError(f"order was given, but strategy {strategy.name!r} has its own")
+    if order is None:
+        return "input" if strategy.rule == "cocos" else "height"
+    if strategy.rule == "auto":
+        raise ValueError("order needs a named strategy; 'auto' chooses its own")
+    return order
 
 
 def _poll(
@@ -157,17 +183,17 @@ def _describe_page(page: tuple[int, int | None], rules: dict[str, Any]) -> str:
 def _misfit(
     culprit: int,
     fits_alone: bool,
-    sizes: NDArray[np.int32],
-    names: Sequence[str] | None,
+    what: str,
+    strategy: Strategy,
     groups: dict[Any, NDArray[np.int32]],
-    fixed: Fixed,
+    fixed: Fixed | None,
     where: str,
 ) -> PackError:
     """The error for a rectangle that found no place, alone or with its group."""
     for name, members in groups.items():
         if fits_alone and culprit in members:
             return PackError(f"group {name!r} ({len(members)} rectangles) does not fit on {where}")
-    what = f"rectangle {culprit}" if names is None else repr(names[culprit])
-    at = f" at its fixed place {fixed[culprit][1:3]}" if culprit in fixed else ""
-    width, height = sizes[culprit]
-    return PackError(f"{what} ({width}x{height}) does not fit{at} on {where}")
+    if fits_alone and not isinstance(strategy.rule, str):
+        return StrategyError(f"strategy {strategy.name!r} refused {what} on {where} that is empty")
+    at = f" at its fixed place {fixed[culprit][1:3]}" if fixed and culprit in fixed else ""
+    return PackError(f"{what} does not fit{at} on {where}")
