@@ -1,6 +1,8 @@
 """Bottom-left as a user's score, beside the built-in rule and rectpack, on the strip task."""
 
 import math
+from functools import partial
+from time import perf_counter
 
 import numba
 import numpy as np
@@ -8,6 +10,9 @@ import rectpack
 
 import dynatlas as da
 from timing import best_time, duration, print_table
+
+PATIENCE = 250
+"""rectpack takes minutes on the larger sets, so it is stopped at this many times our time."""
 
 
 def bottom_left(free, w, h):
@@ -19,13 +24,18 @@ def compiled_bottom_left(x, y, width, height, w, h):
     return (y + h) * 65536 + x
 
 
-def pack_with_rectpack(sizes, width):
+def time_rectpack(sizes, width, limit):
+    """Seconds taken, and how many it placed before it finished or passed `limit` seconds."""
+    start = perf_counter()
     page = rectpack.MaxRectsBl(width, 32767, rot=False)
     for w, h in sorted(sizes, key=lambda size: size[::-1], reverse=True):
         assert page.add_rect(w, h)
+        if perf_counter() - start > limit:
+            break
+    return perf_counter() - start, len(page)
 
 
-def measure(name, with_rectpack):
+def measure(name):
     sizes = da.datasets.load(name) + 2
     page = (math.ceil(math.sqrt(sizes.prod(axis=1).sum())), None)
     expected = da.pack(sizes, page, "maxrects-bl")
@@ -33,20 +43,20 @@ def measure(name, with_rectpack):
     times = []
     for strategy in ("maxrects-bl", compiled_bottom_left, bottom_left):
         assert np.array_equal(da.pack(sizes, page, strategy).rects, expected.rects)
-        times.append(best_time(lambda strategy=strategy: da.pack(sizes, page, strategy), 0.1))
+        times.append(best_time(partial(da.pack, sizes, page, strategy), 0.1))
     built_in, compiled, python = times
-    row = [name, len(sizes), duration(built_in), f"{compiled / built_in:.2f}x", duration(python)]
-    if not with_rectpack:
-        return row
-    peer = best_time(lambda: pack_with_rectpack(sizes.tolist(), page[0]), 0)
-    return [*row, duration(peer), f"{peer / python:.0f}x"]
+    peer, placed = time_rectpack(sizes.tolist(), page[0], PATIENCE * python)
+    ratio = f"{peer / python:.0f}x"
+    if placed < len(sizes):
+        ratio = f"over {PATIENCE}x (stopped at {placed / len(sizes):.0%})"
+    slowdown = f"{compiled / built_in:.2f}x"
+    return name, len(sizes), duration(built_in), slowdown, duration(python), ratio
 
 
-def main(names=None, with_rectpack=True):
-    names = names or [name for name in da.datasets.names() if len(da.datasets.load(name)) >= 900]
-    header = ["Set", "Sizes", "Built-in", "Compiled ÷ built-in", "Python score"]
-    header += ["rectpack", "rectpack ÷ Python"] * with_rectpack
-    print_table(header, (measure(name, with_rectpack) for name in names))
+def main():
+    names = [name for name in da.datasets.names() if len(da.datasets.load(name)) >= 900]
+    header = ["Set", "Sizes", "Built-in", "Compiled ÷ built-in", "Python", "rectpack ÷ Python"]
+    print_table(header, map(measure, names))
 
 
 if __name__ == "__main__":
