@@ -54,9 +54,12 @@ def run(options: Namespace) -> None:
         raise ValueError("--only needs a --strategy")
     names = dict.fromkeys([*(() if options.only else STRATEGIES), *options.strategy])
     strategies = [load_strategy(name) for name in names]
+    labels = [Path(source).name or source for source in options.sources]
+    if len(set(labels)) < len(labels):
+        labels = options.sources
     sizes = {
-        source: load_sizes(source, trim=not options.no_trim, extrude=options.extrude)
-        for source in options.sources
+        label: load_sizes(source, trim=not options.no_trim, extrude=options.extrude)
+        for label, source in zip(labels, options.sources, strict=True)
     }
     table = compare(
         sizes,

@@ -78,7 +78,12 @@ def bars(rows: Sequence["Row"], measure: str, ax: "Axes | None") -> "Axes":
     ax.set_yticks(range(len(ticks)), ticks, parse_math=False)
     ax.set(xlabel=title, ylabel=" and ".join(varying or ["strategy"]))
     ax.set_ylim(len(ticks) - 0.5, -0.5)
+    if measure == "gap" and _gaps_differ_widely(rows):
+        ax.set_xscale("symlog", linthresh=1, linscale=0.5)
+        ax.xaxis.set_major_formatter("{x:g}")
     ax.set_xlim(left=0)
+    ax.set_axisbelow(True)
+    ax.grid(axis="x", alpha=0.3)
     if varying:
         _legend(ax, marks, strategies)
     return ax
@@ -93,11 +98,11 @@ def tradeoff(rows: Sequence["Row"], ax: "Axes | None") -> "Axes":
         times, gaps = ([row[k] * AXES[k][1] for row in own] for k in ("seconds", "gap"))
         points.append(ax.scatter(times, gaps, 50, color(name), edgecolors="white", clip_on=False))
     ax.set(xscale="log", xlabel=AXES["seconds"][0], ylabel=AXES["gap"][0])
-    if max(row["gap"] for row in rows) > 0.05:
-        ax.set_yscale("symlog", linthresh=1)  # Unlike a plain log scale, it can show no gap at all.
+    if _gaps_differ_widely(rows):
+        ax.set_yscale("symlog", linthresh=1, linscale=0.5)
         ax.yaxis.set_major_formatter("{x:g}")
     ax.xaxis.set_major_formatter("{x:g}")
-    ax.set_ylim(bottom=0)
+    ax.set_ylim(0, 130 * max(row["gap"] for row in rows) or 1)
     ax.grid(alpha=0.3)
     _legend(ax, points, strategies)
     return ax
@@ -118,6 +123,12 @@ def save(rows: Sequence["Row"], path: Path) -> None:
     stream = io.BytesIO()
     figure.savefig(stream, format=suffix[1:])
     write_files({path: stream.getvalue()})
+
+
+def _gaps_differ_widely(rows: Sequence["Row"]) -> bool:
+    """If so, they get a scale that is logarithmic above 1%, and can still show no gap at all."""
+    gaps = [max(row["gap"], 0.01) for row in rows]
+    return max(gaps) > 15 * min(gaps)
 
 
 def _bars_height(rows: Sequence["Row"]) -> float:

@@ -11,8 +11,8 @@ from ..packing import arguments as check
 from ..packing.strategy import Order, Strategy
 from .comparison import Row
 
-BRIEF = 0.002
-"""Seconds under which one timing is mostly noise, so the run is timed again."""
+BRIEF = 0.01
+"""Seconds under which one timing is too noisy, so the run takes the best of up to three."""
 
 
 class Trial(NamedTuple):
