@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A drop in brightness (the sum of red, green and blue) that shows, at full alpha. */
-enum { PLAIN_DROP = 96, CHUNK = 16 };
+enum { PLAIN_DROP = 192, CHUNK = 16 };
 
 static int brightness(const uint8_t *texel) { return texel[0] + texel[1] + texel[2]; }
 

@@ -98,7 +98,7 @@ def test_a_cocos_manager_with_pixels():
         manager.insert(da.cocos.SpriteFrame(texture))
     manager.delete_texture(textures[2])
     report = da.analyze(manager)
-    assert [(f.kind, f.frame) for f in report.findings if f.kind != "dark-rim"] == [
+    assert [(f.kind, f.frame) for f in report.findings] == [
         ("duplicate", "reloaded"),
         ("deleted", "gone"),
     ]

@@ -11,7 +11,8 @@ from .survey import Survey
 
 LAST_MIP_LEVEL = 15
 DARK_SHARE = 0.1
-"""A rim shows once this much of it is dark."""
+CORNERS = 4
+"""A rim shows once that share of it is dark, and more than the corners that Cocos' ring lacks."""
 
 
 class Kind(NamedTuple):
@@ -31,10 +32,10 @@ KINDS = {
     "rounded": Kind("warning", "Frames one texel outside their source size"),
     "bleed": Kind("warning", "Neighbours that bleed under bilinear filtering"),
     "mip-bleed": Kind("warning", "Neighbours that bleed in mipmaps"),
-    "dark-rim": Kind("warning", "Dark rims under filtering with straight alpha"),
+    "dark-rim": Kind("warning", "Dark rims under straight alpha"),
     "duplicate": Kind("warning", "Duplicates"),
     "deleted": Kind("note", "Deleted textures that still take space"),
-    "cocos-size": Kind("note", "Too large for Cocos Creator's dynamic atlas"),
+    "cocos-size": Kind("note", "Too large for Cocos' dynamic atlas"),
 }
 
 
@@ -157,7 +158,7 @@ def _bleeding(survey: Survey, mip_levels: int) -> Iterator[Finding]:
 def _dark_rims(survey: Survey, pages: list[NDArray[np.uint8]]) -> Iterator[Finding]:
     for page, rows in survey.pages():
         length, dark = _core.measure_rims(pages[page], survey.rects[rows]).T
-        for place in np.flatnonzero(dark > DARK_SHARE * length).tolist():
+        for place in np.flatnonzero(dark > np.maximum(DARK_SHARE * length, CORNERS)).tolist():
             message = (
                 f"{dark[place] / length[place]:.0%} of the clear texels on its outline are dark"
             )

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ class Survey:
         self.page = subject.page[self.frame]
         self.rects = self.clipped[self.frame]
         self._starts = np.searchsorted(self.page, range(len(subject.page_sizes) + 1)).tolist()
-        self.is_polygon = self._each_frame(lambda frame: frame.mesh is not None)
+        self.is_polygon = self._each_frame(lambda _, frame: frame.mesh is not None)
         self.gutter = subject.gutter or self._measure_gutter()
         self.kept, self.originals = self._look_inside()
         """What trimming keeps, and the first place that shows the same."""
@@ -100,17 +101,16 @@ class Survey:
         kept = self.kept[rows] * ~self.is_duplicate[rows, None]
         return _core.classify(self.texels(page), self.rects[rows], kept, self.gutter, step)
 
-    def _each_frame(self, test: Callable[[Frame], bool]) -> NDArray[np.bool_]:
+    def _each_frame(self, test: Callable[[str, Frame], bool]) -> NDArray[np.bool_]:
         """Whether the frame at each place passes a test. Without an atlas, none does."""
         if self.subject.atlas is None:
             return np.zeros(len(self.frame), bool)
-        return np.fromiter(map(test, self.subject.atlas.frames.values()), bool)[self.frame]
+        return np.fromiter(starmap(test, self.subject.atlas.frames.items()), bool)[self.frame]
 
     def _look_inside(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         subject, itself = self.subject, np.arange(len(self.frame))
         if subject.atlas:
-            # A build leaves the clear border of a nine-slice frame.
-            may_trim = self._each_frame(lambda frame: frame.borders is None or frame.trimmed)
+            may_trim = ~self._each_frame(_is_nine_slice)
             columns = [self.page, self.rects, subject.turns[self.frame], may_trim]
             pages = tuple(subject.atlas.pages)
             kept, found = _core.find_originals(pages, np.column_stack(columns), self.ring > 0)
@@ -143,6 +143,11 @@ class Survey:
         ends = np.array(self.subject.page_sizes)[self.page] - self.rects[:, :2] - self.rects[:, 2:]
         border = int(min(self.rects[:, :2].min(), ends.min()))
         return Gutter.of(spacing, border if spacing // 2 < border <= WIDEST_SPACING else 0)
+
+
+def _is_nine_slice(name: str, frame: Frame) -> bool:
+    """A build leaves the clear border of these, so it is no waste that trimming would save."""
+    return name.lower().endswith(".9.png") or bool(frame.borders and not frame.trimmed)
 
 
 def _clip(subject: Subject) -> NDArray[np.int64]:

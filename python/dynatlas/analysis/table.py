@@ -5,15 +5,15 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from .findings import KINDS
-from .repack import Repack, area_of
+from .repack import area_of
 from .usage import Usage
 
 if TYPE_CHECKING:
     from .report import Report
 
 MOST_PAGES = 40
-MOST_FINDINGS = 5
-"""Of each kind."""
+MOST_LISTED = 5
+"""Findings of one kind, or atlases that a repack shrinks."""
 COLUMNS = ("visible", "clear", "duplicate", "gutter", "hole", "open")
 
 
@@ -23,7 +23,8 @@ def format_report(report: "Report") -> str:
         f"{report.title}: {content(total.frames, len(report.pages))}, "
         f"{total.occupancy:.1%} occupied, {memory(total.gpu_bytes)} on the GPU"
     )
-    parts = [[heading], _pages(report), _aligned(list(summary(report)), 2), _findings(report)]
+    notes = [*summary(report), *_gains(report)]
+    parts = [[heading], _pages(report), _aligned(notes, 2), _findings(report)]
     return "\n\n".join("\n".join(lines) for lines in parts)
 
 
@@ -40,14 +41,9 @@ def memory(size: int) -> str:
     return f"{size / 1024**power:,.1f} {'KMG'[power - 1]}iB"
 
 
-def _describe(repack: Repack) -> str:
-    def outcome(sizes: list[tuple[int, int]]) -> str:
-        change = _change(repack.before, area_of(sizes))
-        return f"{change} on {_sizes(sizes)}" if area_of(sizes) < repack.before else change
-
-    if repack.power_of_two_sizes is None or repack.saved <= 0:
-        return outcome(repack.page_sizes)
-    return f"{outcome(repack.page_sizes)}; in powers of two, {outcome(repack.power_of_two_sizes)}"
+def _outcome(before: int, sizes: list[tuple[int, int]]) -> str:
+    change = _change(before, area_of(sizes))
+    return f"{change} on {_sizes(sizes)}" if area_of(sizes) < before else change
 
 
 def _sizes(sizes: Sequence[tuple[int, int]]) -> str:
@@ -93,14 +89,23 @@ def summary(report: "Report") -> Iterator[list[str]]:
     yield ["Lower bound", bound]
     if level := report.first_bleeding_level:
         yield ["Mipmaps", f"neighbours mix from level {level} on"]
-    if len(report.surveys) == 1:
-        yield from (["Repack", _describe(repack)] for repack in report.repacks)
-    elif report.repacks:
-        yield ["Repack", _change(total.area, total.area - report.saving)]
-        gains = sorted((r for r in report.repacks if r.saved > 0), key=lambda r: -r.saved)
-        yield from (["", f"{r.file}: {_describe(r)}"] for r in gains[:MOST_FINDINGS])
     for file, reason in report.not_repacked.items():
         yield ["No repack", f"{file}: {reason}" if len(report.surveys) > 1 else reason]
+    if len(report.surveys) > 1 and report.repacks:
+        yield ["Repack", _change(total.area, total.area - report.saving)]
+    elif report.repacks:
+        (repack,) = report.repacks
+        yield ["Repack", _outcome(repack.before, repack.page_sizes)]
+        if repack.saved > 0 and repack.power_of_two_sizes:
+            yield ["Power of two", _outcome(repack.before, repack.power_of_two_sizes)]
+
+
+def _gains(report: "Report") -> Iterator[list[str]]:
+    """Among several atlases, those that a repack shrinks most."""
+    gains = sorted(report.repacks, key=lambda repack: -repack.saved)[:MOST_LISTED]
+    for repack in gains:
+        if repack.saved > 0 and len(report.surveys) > 1:
+            yield ["", f"{repack.file}: {_outcome(repack.before, repack.page_sizes)}"]
 
 
 def _findings(report: "Report") -> list[str]:
@@ -108,9 +113,9 @@ def _findings(report: "Report") -> list[str]:
     for kind, group in groupby(report.findings, lambda finding: finding.kind):
         found = list(group)
         lines.append(f"{KINDS[kind].severity}: {KINDS[kind].title} ({len(found):,})")
-        lines += [f"  {finding}" for finding in found[:MOST_FINDINGS]]
-        if len(found) > MOST_FINDINGS:
-            lines.append(f"  and {len(found) - MOST_FINDINGS:,} more")
+        lines += [f"  {finding}" for finding in found[:MOST_LISTED]]
+        if len(found) > MOST_LISTED:
+            lines.append(f"  and {len(found) - MOST_LISTED:,} more")
     return lines or ["No findings."]
 
 

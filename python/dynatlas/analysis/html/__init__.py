@@ -37,7 +37,8 @@ SHADE = 32
 def render(report: "Report") -> str:
     views = [_view("Before", report.surveys)]
     if report.repacks:
-        repacks = {repack.file: repack for repack in report.repacks}
+        # Of several atlases, those that would grow stay as they are, as in the report's saving.
+        repacks = {r.file: r for r in report.repacks if r.saved > 0 or len(report.surveys) == 1}
         after = [_after(survey, repacks.get(survey.subject.file)) for survey in report.surveys]
         views.append(_view("After a repack", after))
     data = {

@@ -50,7 +50,14 @@ function show(boxOf, fill = 1) {
   redraw();
 }
 
+// Shows everything, with the panes side by side unless they are much larger one above the other.
 function fit() {
+  const [beside, above] = ["row", "column"].map((direction) => {
+    $("panes").style.flexDirection = direction;
+    show((pane) => pane.arrange());
+    return state.scale;
+  });
+  if (above < 1.25 * beside) $("panes").style.flexDirection = "row";
   show((pane) => pane.arrange());
   [fitted, smallestScale] = [true, state.scale / 4];
 }
@@ -115,10 +122,15 @@ function hover(pane, event) {
   const tooltip = Object.assign($("tooltip"), { hidden: !hit });
   if (!hit) return;
   const { name, color } = data.classes[hit.page.classAt(hit.x, hit.y)];
-  const texel = [element("i", { color }), text("span.name", name), text("small", `${hit.x}, ${hit.y}`)];
+  const texel = [
+    element("i", { color }),
+    text("span.name", name),
+    text("small", `${hit.x}, ${hit.y}`),
+  ];
   const lines = key ? describeFrame(pane, hit.frames) : [];
   tooltip.replaceChildren(...lines, element("div.row", {}, ...texel));
-  const beside = (at, size, limit) => `${Math.max(at + 16 + size > limit ? at - 12 - size : at + 16, 0)}px`;
+  const beside = (at, size, limit) =>
+    `${Math.max(at + 16 + size > limit ? at - 12 - size : at + 16, 0)}px`;
   tooltip.style.left = 0; // So that the window's edge does not squeeze it while it is measured.
   tooltip.style.top = beside(event.clientY, tooltip.offsetHeight, innerHeight);
   tooltip.style.left = beside(event.clientX, tooltip.offsetWidth, innerWidth);
@@ -150,9 +162,13 @@ function listenToPointer(pane) {
 
 function search() {
   const query = $("search").value.trim().toLowerCase();
-  const matches = !query ? [] : panes[0].pages.flatMap((page) =>
-    page.names.flatMap((name, index) => (name.toLowerCase().includes(query) ? page.frame(index) : [])),
-  );
+  const matches = !query
+    ? []
+    : panes[0].pages.flatMap((page) =>
+        page.names.flatMap((name, index) =>
+          name.toLowerCase().includes(query) ? page.frame(index) : [],
+        ),
+      );
   matches.sort((a, b) => (b.name.toLowerCase() === query) - (a.name.toLowerCase() === query));
   state.lit = query ? new Set(matches.map(({ name }) => name)) : null;
   state.selected = null;
@@ -161,7 +177,12 @@ function search() {
       showFrame(keyOf(page.file, name));
       document.activeElement.blur();
     };
-    return element("button.row", { onclick }, text("span.name", name), text("small", times(source)));
+    return element(
+      "button.row",
+      { onclick },
+      text("span.name", name),
+      text("small", times(source)),
+    );
   });
   const count = `${matches.length.toLocaleString("en")} match${matches.length === 1 ? "" : "es"}`;
   Object.assign($("matches"), { hidden: !query }).replaceChildren(text("small", count), ...rows);
@@ -210,7 +231,11 @@ function fillClasses() {
   const largest = Math.max(...data.views.map(({ area }) => area), 1);
   data.views.forEach((view, index) => {
     const parts = data.classes.map(({ color, name }, at) =>
-      element("span", { style: `width: ${(100 * view.counts[at]) / view.area}%`, color, title: name }),
+      element("span", {
+        style: `width: ${(100 * view.counts[at]) / view.area}%`,
+        color,
+        title: name,
+      }),
     );
     const bar = element("div.bar", { style: `width: ${(100 * view.area) / largest}%` }, ...parts);
     $("bars").append(text("small", after ? ["Before", "After"][index] : "All"), bar);
@@ -221,7 +246,10 @@ function fillClasses() {
   }
   data.classes.forEach(({ name, color, meaning }, index) => {
     const shares = data.views.map(({ counts, area }) =>
-      text(counts[index] ? "span.number" : "span.number.zero", percent(counts[index] / (area || 1))),
+      text(
+        counts[index] ? "span.number" : "span.number.zero",
+        percent(counts[index] / (area || 1)),
+      ),
     );
     const label = [element("i", { color }), text("span.name", name)];
     const row = element("button.row", { title: meaning }, ...label, ...shares);

@@ -83,7 +83,8 @@ class Page {
     const found = [];
     for (let at = 0, all = this.frames; at < all.length; at += FIELDS) {
       const across = all[at] < right && all[at] + all[at + 2] > left;
-      if (across && all[at + 1] < bottom && all[at + 1] + all[at + 3] > top) found.push(at / FIELDS);
+      if (across && all[at + 1] < bottom && all[at + 1] + all[at + 3] > top)
+        found.push(at / FIELDS);
     }
     return found;
   }
@@ -122,7 +123,7 @@ class Pane {
     let [x, y, width, height] = [0, 0, 1, 1];
     for (const page of this.pages) {
       if (x > 0 && x + page.width > limit) [x, y] = [0, height + 1.8 * gap];
-      Object.assign(page, { x, y });
+      Object.assign(page, { x, y, headroom: y ? 1.8 * gap : Infinity });
       [width, height] = [Math.max(width, x + page.width), Math.max(height, y + page.height)];
       x += page.width + gap;
     }
@@ -192,7 +193,17 @@ class Pane {
   drawTexels(pen, page) {
     const [width, height] = [page.width * state.scale, page.height * state.scale];
     const put = (image) =>
-      pen.drawImage(image, 0, 0, page.width / page.step, page.height / page.step, 0, 0, width, height);
+      pen.drawImage(
+        image,
+        0,
+        0,
+        page.width / page.step,
+        page.height / page.step,
+        0,
+        0,
+        width,
+        height,
+      );
     pen.fillStyle = this.board;
     pen.fillRect(0, 0, width, height);
     if (page.image) put(page.image);
@@ -255,8 +266,10 @@ class Pane {
     const size = `${page.width} × ${page.height}`;
     const figures = `${size}   ${percent(page.occupancy)}`;
     const captions = [`${page.label}   ${figures}`, figures, size];
-    const caption = captions.find((text) => pen.measureText(text).width <= page.width * state.scale);
+    const caption = captions.find(
+      (text) => pen.measureText(text).width <= page.width * state.scale,
+    );
     pen.fillStyle = "#929cae";
-    if (caption) pen.fillText(caption, 0, -8);
+    if (caption && page.headroom * state.scale > 20) pen.fillText(caption, 0, -8);
   }
 }
