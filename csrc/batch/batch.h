@@ -36,27 +36,23 @@ da_status da_rebalance(const da_graph *graph, const int64_t *capacities, int32_t
 
 /* ---- Property textures ---- */
 
-/* Where instances lie in a texture of floats: in bands of 2^column_bits, one band below another. */
+/* Up to four floats of every instance. */
 typedef struct {
-    float *floats;
-    size_t capacity; /* the instances that it has room for */
-    int column_bits;
-    size_t band_step, column_step; /* in floats */
-} da_property_grid;
+    float *floats;    /* those of instance 0 */
+    size_t step;      /* floats from one instance to the next */
+    size_t instances; /* how many there is room for */
+    int width;        /* 1 to 4 */
+} da_property_field;
 
-/* Which instances a call touched: the first and last band, and the first and last column. */
-typedef struct {
-    int64_t bands[2], columns[2];
-} da_property_span;
+/* The position of the first id that is not in use, or else `count`, with the least and the greatest
+ * id in `span`. Ids below `issued` are in use if flagged in `live`, or all of them if it is NULL.
+ */
+size_t da_find_dead_id(const int64_t *ids, size_t count, size_t issued, const uint8_t *live,
+                       int64_t span[2]);
 
-/* The position of the first id that is not live, or `count` if all are. */
-size_t da_find_dead_id(const int64_t *ids, size_t count, const uint8_t *live, size_t capacity,
-                       int column_bits, da_property_span *span);
-
-/* Copies a row of `width` (1 to 4) floats to `offset` floats into each id's instance. Of equal ids
- * the last wins. */
-void da_write_properties(const da_property_grid *grid, const int64_t *ids, size_t count,
-                         size_t offset, int width, da_column values);
+/* Copies a row of `values` to each id's instance. Of equal ids, the last wins. */
+void da_write_properties(da_property_field field, const int64_t *ids, size_t count,
+                         da_column values);
 
 /* ---- Round avatars. Each function is the twin of a shader. It draws one square node as `size`
  * packed texels, whose corners have the UVs in `quad`. ---- */

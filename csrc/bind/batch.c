@@ -70,56 +70,38 @@ static PyObject *py_partition(PyObject *Py_UNUSED(module), PyObject *args) {
     return raise_status(status);
 }
 
-/* An "O&" converter from (texture, column_bits, band_step, column_step) to a da_property_grid. */
-static int grid_of(PyObject *tuple, void *grid) {
-    PyObject *texture;
-    int column_bits, band_step, column_step;
-    if (!PyArg_ParseTuple(tuple, "Oiii", &texture, &column_bits, &band_step, &column_step) ||
-        !is_plain(texture, NPY_FLOAT32) ||
-        PyArray_FailUnlessWriteable((PyArrayObject *)texture, "the texture") < 0)
-        return 0;
-    if (column_bits < 0 || column_bits > 16 || column_step < 1 ||
-        band_step < (int64_t)column_step << column_bits) {
-        raise_status(DA_INVALID);
-        return 0;
-    }
-    size_t capacity = size_of(texture) / band_step << column_bits;
-    *(da_property_grid *)grid =
-        (da_property_grid){data_of(texture), capacity, column_bits, band_step, column_step};
-    return 1;
-}
-
 static PyObject *py_span_of_ids(PyObject *Py_UNUSED(module), PyObject *args) {
-    da_property_grid grid;
     PyObject *ids, *live;
-    if (!PyArg_ParseTuple(args, "O&OO", grid_of, &grid, &ids, &live) || !is_plain(ids, NPY_INT64) ||
-        !is_plain(live, NPY_BOOL))
+    Py_ssize_t issued;
+    int holes;
+    if (!PyArg_ParseTuple(args, "OnOp", &ids, &issued, &live, &holes) ||
+        !is_plain(ids, NPY_INT64) || !is_plain(live, NPY_BOOL))
         return NULL;
+    if ((size_t)issued > size_of(live)) return raise_status(DA_INVALID);
     const int64_t *id = data_of(ids);
     size_t count = size_of(ids), dead;
-    da_property_span span;
-    WITHOUT_GIL(
-        dead = da_find_dead_id(id, count, data_of(live), size_of(live), grid.column_bits, &span));
+    int64_t span[2];
+    WITHOUT_GIL(dead = da_find_dead_id(id, count, issued, holes ? data_of(live) : NULL, span));
     if (dead < count)
         return PyErr_Format(PyExc_ValueError, "id %lld is not in use", (long long)id[dead]);
-    return Py_BuildValue("LLLL", (long long)span.columns[0], (long long)span.bands[0],
-                         (long long)span.columns[1], (long long)span.bands[1]);
+    return Py_BuildValue("LL", (long long)span[0], (long long)span[1]);
 }
 
 static PyObject *py_write_properties(PyObject *Py_UNUSED(module), PyObject *args) {
-    da_property_grid grid;
-    PyObject *ids, *given;
-    int offset, width;
-    if (!PyArg_ParseTuple(args, "O&OiiO", grid_of, &grid, &ids, &offset, &width, &given) ||
-        !is_plain(ids, NPY_INT64))
+    PyObject *texture, *ids, *given;
+    int offset, step, width;
+    if (!PyArg_ParseTuple(args, "OiiiOO", &texture, &offset, &step, &width, &ids, &given) ||
+        !is_plain(texture, NPY_FLOAT32) || !is_plain(ids, NPY_INT64) ||
+        PyArray_FailUnlessWriteable((PyArrayObject *)texture, "the texture") < 0)
         return NULL;
-    size_t last_column = (((size_t)1 << grid.column_bits) - 1) * grid.column_step;
-    if (offset < 0 || width < 1 || width > 4 || last_column + offset + width > grid.band_step)
+    if (offset < 0 || step < 1 || width < 1 || width > 4 ||
+        (size_t)offset + width > size_of(texture))
         return raise_status(DA_INVALID);
     da_column values;
-    size_t count = size_of(ids);
+    size_t count = size_of(ids), instances = (size_of(texture) - offset - width) / step + 1;
     if (!read_column(given, NPY_FLOAT32, width, count, &values)) return NULL;
-    WITHOUT_GIL(da_write_properties(&grid, data_of(ids), count, offset, width, values));
+    da_property_field field = {(float *)data_of(texture) + offset, step, instances, width};
+    WITHOUT_GIL(da_write_properties(field, data_of(ids), count, values));
     return Py_NewRef(Py_None);
 }
 
@@ -168,7 +150,7 @@ static PyObject *py_exact_avatar(PyObject *Py_UNUSED(module), PyObject *args) {
 static PyMethodDef methods[] = {
     {"first_fit_buffers", py_first_fit_buffers, METH_VARARGS, "The vertex buffer of each item."},
     {"partition", py_partition, METH_VARARGS, "Parts anew with a seed, or else rebalanced."},
-    {"span_of_ids", py_span_of_ids, METH_VARARGS, "Check ids, and bound their columns and bands."},
+    {"span_of_ids", py_span_of_ids, METH_VARARGS, "Check ids; return the least and the greatest."},
     {"write_properties", py_write_properties, METH_VARARGS, "Write up to four floats for each id."},
     {"published_avatar", py_published_avatar, METH_VARARGS, "Draw by the published technique."},
     {"exact_avatar", py_exact_avatar, METH_VARARGS, "Draw by the exact technique."},

@@ -23,7 +23,8 @@ DA_INLINE bool read_place(const da_places *places, size_t i, place *p) {
     const float *page = DA_ROW(float, places->page_sizes, i);
     int turns = *DA_ROW(uint8_t, places->turns, i) & 3;
     *p = (place){rect[0], rect[1], rect[2], rect[3], page[0], page[1], turns};
-    return p->w >= 0 && p->h >= 0 && fabsf(p->x + p->y + p->w + p->h) <= FLT_MAX;
+    return p->w >= 0 && p->h >= 0 && fabsf(p->x) <= FLT_MAX && fabsf(p->y) <= FLT_MAX &&
+           p->w <= FLT_MAX && p->h <= FLT_MAX;
 }
 
 /* The edges that give u and v of each corner, by [lies on its side][flip y][flip x]. A table keeps
@@ -39,29 +40,79 @@ DA_INLINE bool read_place(const da_places *places, size_t i, place *p) {
     }
 static const uint8_t corner_edges[2][2][2][8] = {FLIPS(UPRIGHT), FLIPS(TURNED)};
 
-size_t da_uv_quads(const da_places *given, da_column flip_x, da_column flip_y, float inset,
-                   float *uvs) {
-    const da_places places = *given; /* a copy, which the stores below cannot alias */
-    for (size_t i = 0; i < places.count; i++, uvs += 8) {
-        place p;
-        if (!read_place(&places, i, &p)) return i;
-        float edges[4] = {p.x, p.y, p.x + p.w, p.y + p.h};
-        if (inset != 0) {
-            float dx = DA_MIN(inset, p.w / 2), dy = DA_MIN(inset, p.h / 2);
-            edges[LEFT] += dx, edges[TOP] += dy, edges[RIGHT] -= dx, edges[BOTTOM] -= dy;
-        }
-        if (places.v_up)
-            edges[TOP] = p.page_h - edges[TOP], edges[BOTTOM] = p.page_h - edges[BOTTOM];
-        const float page[4] = {p.page_w, p.page_h, p.page_w, p.page_h};
-        for (int k = 0; k < 4; k++) edges[k] /= page[k];
+/* Rectangles are taken a block at a time, in passes that are simple enough to be vectorized. */
+enum { BLOCK = 128 };
 
-        int half_turn = p.turns >> 1; /* the same as both flips */
-        int x = (*DA_ROW(uint8_t, flip_x, i) != 0) ^ half_turn;
-        int y = (*DA_ROW(uint8_t, flip_y, i) != 0) ^ half_turn;
-        const uint8_t *order = corner_edges[p.turns & 1][y][x];
-        for (int k = 0; k < 8; k++) uvs[k] = edges[order[k]];
+#define CONVERT(type)                                                                              \
+    for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)DA_ROW(type, places->rects, first)[k]
+
+/* Reads rectangles as floats, and returns how many come before the first bad one. */
+static size_t read_block(const da_places *places, size_t first, size_t count, float *rects) {
+    if (places->rect_type == DA_INT32) CONVERT(int32_t);
+    if (places->rect_type == DA_INT64) CONVERT(int64_t);
+    if (places->rect_type == DA_FLOAT64) CONVERT(double);
+    static const float least[4] = {-FLT_MAX, -FLT_MAX, 0, 0};
+    int good[4] = {1, 1, 1, 1};
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; k < 4; k++)
+            good[k] &= (rects[4 * i + k] >= least[k]) & (rects[4 * i + k] <= FLT_MAX);
+    if (good[0] & good[1] & good[2] & good[3]) return count;
+    size_t sound = 0;
+    for (place p; sound < count && read_place(places, first + sound, &p);) sound++;
+    return sound;
+}
+
+/* Turns rectangles into the UVs of their left, top, right and bottom edges. */
+DA_INLINE void to_edges(float *restrict rects, size_t count, const float *restrict pages,
+                        size_t page_step, float inset, bool v_up) {
+    for (size_t i = 0; i < 2 * count; i += 2)
+        for (int k = 0; k < 2; k++) {
+            float start = rects[2 * i + k], length = rects[2 * i + 2 + k];
+            float page = pages[i / 2 * page_step + k], in = DA_MIN(inset, length / 2);
+            float base = k && v_up ? page : 0, sign = k && v_up ? -1 : 1;
+            rects[2 * i + k] = (base + sign * (start + in)) / page;
+            rects[2 * i + 2 + k] = (base + sign * (start + length - in)) / page;
+        }
+}
+
+static const uint8_t *corner_order(const da_places *places, da_column flip_x, da_column flip_y,
+                                   size_t i) {
+    int turns = *DA_ROW(uint8_t, places->turns, i);
+    int half_turn = turns >> 1 & 1; /* the same as both flips */
+    int x = (*DA_ROW(uint8_t, flip_x, i) != 0) ^ half_turn;
+    int y = (*DA_ROW(uint8_t, flip_y, i) != 0) ^ half_turn;
+    return corner_edges[turns & 1][y][x];
+}
+
+DA_INLINE void write_corners(const float *restrict edges, const uint8_t *order,
+                             float *restrict uvs) {
+    for (int k = 0; k < 8; k++) uvs[k] = edges[order[k]];
+}
+
+size_t da_uv_quads(const da_places *places, da_column flip_x, da_column flip_y, float inset,
+                   float *uvs) {
+    const uint8_t *upright = corner_edges[0][0][0];
+    bool plain = !places->turns.step && !flip_x.step && !flip_y.step &&
+                 corner_order(places, flip_x, flip_y, 0) == upright;
+    size_t block = places->rects.step ? BLOCK : 1;
+    for (size_t first = 0; first < places->count; first += block) {
+        float edges[4 * BLOCK], *out = uvs + 8 * first;
+        size_t count = DA_MIN(block, places->count - first);
+        size_t sound = read_block(places, first, count, edges);
+        if (sound < count) return first + sound;
+        const float *pages = DA_ROW(float, places->page_sizes, first);
+        if (places->page_sizes.step)
+            to_edges(edges, count, pages, places->page_sizes.step / sizeof(float), inset,
+                     places->v_up);
+        else
+            to_edges(edges, count, pages, 0, inset, places->v_up);
+        for (size_t i = 0; plain && i < count; i++)
+            write_corners(edges + 4 * i, upright, out + 8 * i);
+        for (size_t i = 0; !plain && i < count; i++)
+            write_corners(edges + 4 * i, corner_order(places, flip_x, flip_y, first + i),
+                          out + 8 * i);
     }
-    return places.count;
+    return places->count;
 }
 
 /* The map from texels of the upright, trimmed sprite to texels of the page: a turn and a shift. */
@@ -111,9 +162,15 @@ size_t da_uv_nine_slice(const da_places *places, da_column borders, float inset,
                               b.w - dx};
         const double ys[4] = {b.h - dy, b.h - DA_MAX(border[BOTTOM], dy), DA_MAX(border[TOP], dy),
                               dy};
+        /* A row shares one coordinate and a column the other, so the diagonal has them all. */
+        float diagonal[4][2];
+        for (int k = 0; k < 4; k++) write_uv(&b, xs[k], ys[k], diagonal[k]);
+        bool turned = b.cos == 0;
         for (int row = 0; row < 4; row++)
-            for (int column = 0; column < 4; column++, uvs += 2)
-                write_uv(&b, xs[column], ys[row], uvs);
+            for (int column = 0; column < 4; column++) {
+                *uvs++ = turned ? diagonal[row][0] : diagonal[column][0];
+                *uvs++ = turned ? diagonal[column][1] : diagonal[row][1];
+            }
     }
     return places->count;
 }

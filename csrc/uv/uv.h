@@ -19,7 +19,7 @@ typedef enum { DA_INT32, DA_INT64, DA_FLOAT64 } da_number;
 /* Where sprites lie. */
 typedef struct {
     size_t count;
-    da_column rects;      /* x, y, width, height as they lie on the page */
+    da_column rects;      /* x, y, width, height as they lie on the page; no gap between rows */
     da_number rect_type;  /* read as they are: converting them would cost more than the work */
     da_column page_sizes; /* 2 floats, above 0 */
     da_column turns;      /* a uint8: quarter turns clockwise */

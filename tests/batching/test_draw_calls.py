@@ -56,6 +56,14 @@ def test_with_an_atlas_and_a_layout():
     assert (calls.before, calls.count) == (4, 2)
 
 
+def test_with_a_dynamic_atlas():
+    live = da.DynamicAtlas((16, 16))
+    for shade, (key, side) in enumerate({"a": 4, "b": 4, "full": 14}.items()):
+        live.add(key, np.full((side, side, 4), shade + 1, np.uint8))
+    calls = da.draw_calls(["a", "b", "full", "gone"], atlas=live)
+    assert (calls.before, calls.count, list(calls.refused)) == (4, 3, ["gone"])
+
+
 def test_with_a_cocos_manager():
     manager = cocos.DynamicAtlasManager()
     a, b, big = (cocos.SpriteFrame(cocos.Texture(size=(side, 8))) for side in (8, 8, 600))

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 _Floats: TypeAlias = NDArray[np.float32]
 _Longs: TypeAlias = NDArray[np.int64]
 _Image: TypeAlias = NDArray[np.uint8]
-_Grid: TypeAlias = tuple[_Floats, int, int, int]
 
 def first_fit_buffers(vertices: NDArray[np.int32], capacity: int, /) -> NDArray[np.int32]: ...
 def partition(
@@ -18,10 +17,10 @@ def partition(
     /,
 ) -> NDArray[np.int32]: ...
 def span_of_ids(
-    grid: _Grid, ids: NDArray[np.int64], live: NDArray[np.bool_], /
-) -> tuple[int, int, int, int]: ...
+    ids: _Longs, issued: int, live: NDArray[np.bool_], holes: bool, /
+) -> tuple[int, int]: ...
 def write_properties(
-    grid: _Grid, ids: NDArray[np.int64], offset: int, width: int, values: _Floats, /
+    texture: _Floats, offset: int, step: int, width: int, ids: _Longs, values: _Floats, /
 ) -> None: ...
 def published_avatar(
     page: _Image, quad: _Floats, color: _Floats, aspect: float, size: tuple[int, int], /

@@ -39,6 +39,8 @@ class FieldLayout:
         self.texels = (sum(list(self.fields.values())[-1]) + 3) // 4
         if self.texels > MAX_TEXELS:
             raise ValueError(f"the fields need {self.texels} texels; the limit is {MAX_TEXELS}")
+        self.step = 4 if self.published else 4 * self.texels
+        """The floats from one id to the next."""
         if self.published:
             self.columns = self.most_instances = PUBLISHED_COLUMNS
             self.band_shape = (self.texels, self.columns, 4)
@@ -60,20 +62,18 @@ class FieldLayout:
         """A view of `texture` as (ids, texels, 4)."""
         return texture.swapaxes(0, 1) if self.published else texture.reshape(-1, self.texels, 4)
 
-    def grid(self, texture: NDArray[np.float32]) -> tuple[NDArray[np.float32], int, int, int]:
-        """`texture` as the core takes it."""
-        column_step = 4 if self.published else 4 * self.texels
-        return texture, self.columns.bit_length() - 1, 4 * self.texels * self.columns, column_step
-
     def offset(self, start: int) -> int:
         """The distance in the texture from an instance's first float to one of its others."""
         return start // 4 * 4 * self.columns + start % 4 if self.published else start
 
-    def box(self, left: int, top: int, right: int, bottom: int) -> tuple[int, int, int, int]:
-        """The left, top, right and bottom edge of columns and bands, the last ones included."""
+    def region(self, first: int, last: int) -> tuple[int, int, int, int]:
+        """The x, y, width and height that hold the ids from `first` to `last`."""
         if self.published:
-            return left, 0, right + 1, self.texels
-        return left * self.texels, top, (right + 1) * self.texels, bottom + 1
+            return first, 0, last - first + 1, self.texels
+        (top, left), bottom = divmod(first, self.columns), last // self.columns
+        if top == bottom:
+            return left * self.texels, top, (last - first + 1) * self.texels, 1
+        return 0, top, self.columns * self.texels, bottom - top + 1
 
 
 def _place(fields: Mapping[str, int]) -> dict[str, Field]:

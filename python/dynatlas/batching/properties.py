@@ -1,7 +1,7 @@
 """A float texture that gives every sprite of one draw call its own values."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from .fields import Field, FieldLayout
 
 Floats = NDArray[np.float32]
 Region = tuple[int, int, int, int]
+_FLOAT, _ID = np.dtype(np.float32), np.dtype(np.int64)
 
 
 class PropertyAtlas:
@@ -38,7 +39,7 @@ class PropertyAtlas:
         self._recycled: list[int] = []
         self._ids: dict[Hashable, int] = {}
         self._keys: dict[int, Hashable] = {}
-        self._dirty: Region | None = (0, 0, *self.size)  # Edges: left, top, right, bottom.
+        self._dirty: tuple[int, int] | None = (0, len(self._live) - 1)  # The first and last id.
 
     @property
     def fields(self) -> dict[str, int]:
@@ -146,10 +147,7 @@ class PropertyAtlas:
     @property
     def dirty_region(self) -> Region | None:
         """x, y, width and height of a box round the changes. After growth, the whole texture."""
-        if self._dirty is None:
-            return None
-        left, top, right, bottom = self._dirty
-        return left, top, right - left, bottom - top
+        return self._dirty and self._layout.region(*self._dirty)
 
     def take_dirty(self) -> Region | None:
         """Return `dirty_region` and clear it. Call it once a frame, and upload that region."""
@@ -192,32 +190,37 @@ class PropertyAtlas:
             raise ValueError(f"unknown field {name!r}; choose from {', '.join(self.fields)}")
         return self._layout.fields[name]
 
-    def _rows(self, values: Mapping[str, ArrayLike], count: int) -> dict[Field, NDArray[Any]]:
-        fields = {name: self._field(name) for name in values}
-        return {
-            field: columns.plain(columns.rows(values[name], name, field.width, count), np.float32)
-            for name, field in fields.items()
-        }
+    def _rows(self, values: Mapping[str, ArrayLike], count: int) -> list[tuple[Field, Floats]]:
+        rows = []
+        for name, value in values.items():
+            field = self._field(name)
+            rows.append((field, columns.plain_rows(value, name, field.width, count, _FLOAT)))
+        return rows
+
+    def _span(self, ids: NDArray[np.int64]) -> tuple[int, int]:
+        return _core.span_of_ids(ids, self._issued, self._live, bool(self._recycled))
 
     def _in_use(self, ids: ArrayLike) -> NDArray[np.int64]:
         chosen = _as_ids(ids)
-        _core.span_of_ids(self._layout.grid(self._texture), chosen, self._live)
+        self._span(chosen)
         return chosen
 
-    def _write(self, ids: NDArray[np.int64], rows: dict[Field, NDArray[Any]]) -> None:
-        grid = self._layout.grid(self._texture)
-        span = _core.span_of_ids(grid, ids, self._live)
-        for (start, width), table in rows.items():
+    def _write(self, ids: NDArray[np.int64], rows: list[tuple[Field, Floats]]) -> None:
+        first, last = self._span(ids)
+        for (start, width), table in rows:
+            if width <= 4:
+                self._write_texel(ids, start, width, table)
+                continue
             for done in range(0, width, 4):
-                part = table if width <= 4 else table[:, done : done + 4].copy()
-                offset = self._layout.offset(start + done)
-                _core.write_properties(grid, ids, offset, part.shape[1], part)
+                part = table.reshape(-1, width)[:, done : done + 4].copy()
+                self._write_texel(ids, start + done, part.shape[1], part)
         if rows and len(ids):
-            self._mark(self._layout.box(*span))
+            low, high = self._dirty or (first, last)
+            self._dirty = (first if first < low else low), (last if last > high else high)
 
-    def _mark(self, box: Region) -> None:
-        a, b = self._dirty or box, box
-        self._dirty = min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+    def _write_texel(self, ids: NDArray[np.int64], start: int, width: int, table: Floats) -> None:
+        layout = self._layout
+        _core.write_properties(self._texture, layout.offset(start), layout.step, width, ids, table)
 
     def _issue(self, count: int) -> NDArray[np.int64]:
         """Take ids, the recycled ones first, and give each a blank instance."""
@@ -237,7 +240,7 @@ class PropertyAtlas:
             del self._recycled[-reused:]
             self._live[old] = True
             blank = self._layout.instances(self._layout.blank(1))[:1].reshape(1, -1)
-            self._write(old, {Field(0, blank.size): blank})
+            self._write(old, [(Field(0, blank.size), blank)])
         self._live[self._issued : issued] = True
         self._issued = issued
         return ids
@@ -258,11 +261,13 @@ class PropertyAtlas:
         texture, live = self._layout.blank(bands), np.zeros(bands * per_band, np.bool_)
         texture[: len(self._texture)], live[: len(self._live)] = self._texture, self._live
         self._texture, self._live = texture, live
-        self._dirty = (0, 0, *self.size)
+        self._dirty = 0, len(live) - 1
 
 
 def _as_ids(ids: ArrayLike) -> NDArray[np.int64]:
     array = np.asarray(ids)
+    if array.dtype is _ID and array.ndim == 1 and array.flags.carray:
+        return array
     if array.size and array.dtype.kind not in "iu":
         raise TypeError(f"ids must be integers, not values of type {array.dtype}")
     if array.ndim > 1:

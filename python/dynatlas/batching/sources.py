@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from .. import _core, cocos
 from ..atlas import Atlas
+from ..dynamic import DynamicAtlas
 from ..packing import Layout
 
-AnyAtlas: TypeAlias = Atlas | Layout | cocos.DynamicAtlasManager
+AnyAtlas: TypeAlias = Atlas | DynamicAtlas | Layout | cocos.DynamicAtlasManager
 
 
 class Sources(NamedTuple):
@@ -30,6 +31,9 @@ def look_up(items: NDArray[Any], atlas: AnyAtlas) -> Sources:
         return Sources(indices, atlas.page[indices], {})
     if isinstance(atlas, Atlas):
         return _by_key(items, atlas.frames.get)
+    if isinstance(atlas, DynamicAtlas):
+        with atlas.lock:
+            return _by_key(items, atlas.handles().get)
     if isinstance(atlas, cocos.DynamicAtlasManager):
         return _in_cocos(items.tolist(), atlas)
     raise TypeError(

@@ -40,7 +40,7 @@ def assign_pages(
 
     `groups` has a label, or -1, for each rectangle. `options` are the other arguments of `pack`.
     """
-    orders = list(draw_orders)
+    orders = list(draw_orders) if isinstance(draw_orders, Iterable) else [draw_orders]
     steps = steps_of(orders, len(sizes))
     if (blind.page[steps[0]] == blind.page[steps[1]]).all():
         return blind

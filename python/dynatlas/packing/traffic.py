@@ -34,7 +34,7 @@ class Traffic(NamedTuple):
     weights: Longs
 
     @staticmethod
-    def of(steps: NDArray[np.int32], areas: Longs) -> "Traffic":
+    def of(steps: NDArray[np.intp], areas: Longs) -> "Traffic":
         a, b = steps[:, steps[0] != steps[1]].astype(np.int64)
         edges, weights = np.unique(np.hstack([a << 32 | b, b << 32 | a]), return_counts=True)
         sources, targets = (edges >> 32).astype(np.int32), (edges & 0xFFFFFFFF).astype(np.int32)
@@ -43,7 +43,9 @@ class Traffic(NamedTuple):
     def among(self, nodes: Mask) -> "Traffic":
         """The same graph, but the other nodes have no area and no edges."""
         kept = nodes[self.sources] & nodes[self.targets]
-        return Traffic(self.areas * nodes, *(column[kept] for column in self[1:]))
+        return Traffic(
+            self.areas * nodes, self.sources[kept], self.targets[kept], self.weights[kept]
+        )
 
     def breaks(self, parts: Parts) -> int:
         return int(self.weights[parts[self.sources] != parts[self.targets]].sum()) // 2

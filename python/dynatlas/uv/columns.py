@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from ..checks import whole_numbers
 
 MAX_PICTURE_SIDE = 8192
+_WHOLE = np.dtype(np.int32), np.dtype(np.int64)
+_ONE_FLAG = np.array([[False]]), np.array([[True]])
 
 
 def numbers(value: ArrayLike, name: str) -> NDArray[Any]:
@@ -40,6 +42,21 @@ def rows(value: ArrayLike, name: str, width: int, count: int | None = None) -> N
     raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
 
 
+def plain_rows(
+    value: ArrayLike, name: str, width: int, count: int, dtype: np.dtype[Any]
+) -> NDArray[Any]:
+    """Rows as the core reads them. An array that is right already costs next to nothing."""
+    shape = (count,) if width == 1 else (count, width)
+    if (
+        type(value) is np.ndarray
+        and value.dtype is dtype
+        and value.shape == shape
+        and value.flags.carray
+    ):
+        return value
+    return plain(rows(value, name, width, count), dtype)
+
+
 def require(good: NDArray[np.bool_], table: NDArray[Any], name: str, expected: str) -> None:
     """Raise ValueError for the first row of `table` in which `good` is not true throughout."""
     if not good.all():
@@ -57,6 +74,9 @@ def floats(value: ArrayLike, name: str, width: int, count: int | None) -> NDArra
 
 def sizes(value: ArrayLike, name: str, count: int) -> NDArray[np.float32]:
     """Rows of width and height."""
+    match value:
+        case (int() as width, int() as height) if 0 < width < 2**31 and 0 < height < 2**31:
+            return np.array([value], np.float32)
     table = plain(rows(value, name, 2, count), np.float32)
     require((table > 0) & (table < np.inf), table, name, "a width and a height above 0")
     return table
@@ -74,16 +94,18 @@ def color_bytes(value: ArrayLike, name: str, width: int, count: int | None) -> N
 def rectangles(value: ArrayLike) -> NDArray[Any]:
     """Rows of x, y, width and height, in a type that the core reads. The core checks the values."""
     table = rows(value, "rects", 4)
-    return plain(table, table.dtype if table.dtype in (np.int32, np.int64) else np.float64)
+    return plain(table, table.dtype if table.dtype in _WHOLE else np.float64)
 
 
 def flags(value: ArrayLike, name: str, count: int) -> NDArray[np.bool_]:
+    if isinstance(value, bool):
+        return _ONE_FLAG[value]
     return plain(rows(value, name, 1, count), np.bool_)
 
 
 def quarter_turns(rotated: ArrayLike, count: int) -> NDArray[np.uint8]:
     """Clockwise quarter turns, from booleans or degrees."""
-    table = rows(rotated, "rotated", 1, count)
+    table = _ONE_FLAG[rotated] if isinstance(rotated, bool) else rows(rotated, "rotated", 1, count)
     if table.dtype == np.bool_:
         return plain(table, np.bool_).view(np.uint8)
     turns = (table > 0).astype(np.uint8) + (table > 90) + (table > 180)
@@ -94,7 +116,7 @@ def quarter_turns(rotated: ArrayLike, count: int) -> NDArray[np.uint8]:
 
 def amount(value: float, name: str, most: float = np.inf) -> float:
     """One finite number from 0 to `most`."""
-    if not isinstance(value, int | float | np.integer | np.floating):
+    if not isinstance(value, (int, float, np.integer, np.floating)):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not 0 <= value <= most or value == np.inf:
         span = "0 or more" if most == np.inf else f"from 0 to {most:g}"
