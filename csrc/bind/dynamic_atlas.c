@@ -234,7 +234,9 @@ static PyObject *py_take_dirty(PyObject *self, PyObject *Py_UNUSED(args)) {
 }
 
 static PyObject *py_usage(PyObject *self, PyObject *Py_UNUSED(args)) {
-    return Py_BuildValue("iL", core_of(self)->page_count, (long long)core_of(self)->area);
+    const da_atlas *core = core_of(self);
+    long long pages = (long long)core->page_count * core->options.page.w * core->options.page.h;
+    return Py_BuildValue("LLL", pages, (long long)core->area, (long long)core->bare_area);
 }
 
 static PyMethodDef methods[] = {

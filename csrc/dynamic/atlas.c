@@ -107,6 +107,7 @@ da_status da_atlas_add(da_atlas *self, da_addition addition, da_resident **out) 
     self->pages[at.page].sprite_count++;
     self->sprite_count++;
     self->area += area_of(self, sprite);
+    self->bare_area += (int64_t)at.rect.w * at.rect.h;
     return DA_OK;
 }
 
@@ -122,6 +123,7 @@ void da_atlas_remove(da_atlas *self, da_resident *sprite) {
     page->sprite_count--;
     self->sprite_count--;
     self->area -= area_of(self, sprite);
+    self->bare_area -= (int64_t)sprite->at.rect.w * sprite->at.rect.h;
     sprite->next = self->unused;
     self->unused = da_index_of(sprite->id);
     sprite->id = DA_NO_ID;

@@ -106,9 +106,9 @@ typedef struct {
     da_atlas_options options;
     da_atlas_page *pages;
     int32_t page_count, sprite_count;
-    int64_t area;        /* of all sprites with their rings */
-    int64_t frame_start; /* a sprite whose last_use is above this is in use */
-    da_id *evicted;      /* by the last add */
+    int64_t area, bare_area; /* of all sprites, with and without their rings */
+    int64_t frame_start;     /* a sprite whose last_use is above this is in use */
+    da_id *evicted;          /* by the last add */
     int32_t evicted_count;
     /* The rest is private. */
     da_resident *sprites;

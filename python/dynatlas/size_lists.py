@@ -48,6 +48,7 @@ class Event(NamedTuple):
     action: str
     name: str = ""
     size: tuple[int, int] | None = None
+    line: int = 0
 
 
 def read_sizes(path: str | os.PathLike[str]) -> tuple[list[str], NDArray[np.int32]]:
@@ -67,7 +68,7 @@ def read_events(path: str | os.PathLike[str]) -> list[Event]:
         header, rows = _table(path)
         # A sprite may be called "add", so one such row does not make a trace.
         if 2 * sum(cells[0].lower() in ACTIONS for _, cells in rows) > len(rows):
-            return [event for _, event in _parsed(rows, _step)]
+            return [event._replace(line=line) for line, event in _parsed(rows, _step)]
         first = [cell for cell in rows[0][1] if cell]
         if header[:2] == ["frame", "id"] or (not header and _numbers(first) == [True] * 4):
             return list(_frames(rows))
@@ -191,7 +192,7 @@ def _list(header: list[str], rows: list[Row]) -> list[Event]:
         if len(events) + count > MOST_ENTRIES:
             raise ValueError(f"line {line}: a list holds at most {MOST_ENTRIES:,} sizes")
         for copy in range(count):
-            events.append(Event("add", name if count == 1 else f"{name} #{copy + 1}", size))
+            events.append(Event("add", name if count == 1 else f"{name} #{copy + 1}", size, line))
     if not events:
         raise ValueError("every count is 0")
     return events[:-1] if _ends_in_total(events) else events
@@ -238,6 +239,6 @@ def _frames(rows: list[Row]) -> Iterator[Event]:
                     f"line {line}: frame {frame} follows frame {last}. Four numbers are read as "
                     "'frame id width height'; other columns need a header"
                 )
-            yield Event("frame")
+            yield Event("frame", line=line)
         last = frame
-        yield event
+        yield event._replace(line=line)

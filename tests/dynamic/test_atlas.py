@@ -50,7 +50,8 @@ def assert_pages(live, images, padding=0):
             for x, y, w, h in rects:
                 free[y : y + h, x : x + w] = 1
             assert (claimed + free == 1).all()
-        assert live.occupancy == pytest.approx(claims.mean() if claims.size else 0)
+        assert live.fill == pytest.approx(claims.mean() if claims.size else 0)
+    assert live.occupancy == live.snapshot().occupancy
 
 
 @pytest.mark.parametrize(

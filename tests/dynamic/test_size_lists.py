@@ -3,6 +3,10 @@ import pytest
 from dynatlas.size_lists import Event, read_events, read_sizes
 
 
+def steps(path):
+    return [event._replace(line=0) for event in read_events(path)]
+
+
 @pytest.fixture
 def saved(tmp_path):
     def save(text, encoding="utf-8"):
@@ -59,7 +63,7 @@ def test_names(saved, text, names):
     ],
 )
 def test_a_trace_of_actions(saved, text):
-    assert read_events(saved(text)) == [
+    assert steps(saved(text)) == [
         Event("add", "my hero", (4, 5)),
         Event("frame"),
         Event("label", "7", (6, 7)),
@@ -72,7 +76,7 @@ def test_a_trace_of_actions(saved, text):
 @pytest.mark.parametrize("header", ["", "frame id width height\n"])
 def test_a_trace_of_frames(saved, header):
     first, second = Event("add", "0", (4, 5)), Event("add", "1", (6, 7))
-    events = read_events(saved(header + "3 0 4 5\n3 1 6 7\n4 0 4 5\n"))
+    events = steps(saved(header + "3 0 4 5\n3 1 6 7\n4 0 4 5\n"))
     assert events == [first, second, Event("frame"), first]
 
 

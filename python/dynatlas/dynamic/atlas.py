@@ -251,14 +251,21 @@ class DynamicAtlas(Drawable):
     def memory(self) -> int:
         """Bytes of all pages."""
         with self.lock:
-            return 4 * self._core.usage()[0] * self._page_size[0] * self._page_size[1]
+            return 4 * self._core.usage()[0]
 
     @property
     def occupancy(self) -> float:
-        """The share of the pages that sprites and their rings take."""
+        """The share of the pages that sprites cover."""
         with self.lock:
-            pages, area = self._core.usage()
-        return area / (pages * self._page_size[0] * self._page_size[1]) if pages else 0.0
+            pages, _, area = self._core.usage()
+        return area / max(pages, 1)
+
+    @property
+    def fill(self) -> float:
+        """The share of the pages that sprites and their rings cover."""
+        with self.lock:
+            pages, area, _ = self._core.usage()
+        return area / max(pages, 1)
 
     def snapshot(self) -> "Atlas":
         """Copy the present state. Frames are named `str(key)`."""
