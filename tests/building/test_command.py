@@ -1,0 +1,170 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import dynatlas as da
+from dynatlas.cli import main
+from dynatlas.demo import sample_sprites, write_sprites
+from sprites import assert_holds, noise, visible, write
+
+CREATURES = Path("/usr/share/games/supertux2/images/creatures")
+COMMAND = [sys.executable, "-m", "dynatlas"]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_sprites(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_sprites("sprites")
+
+
+def cut_out(descriptor):
+    """Each sprite of a JSON hash, read with nothing of ours."""
+    sheet = json.loads(descriptor.read_text())
+    page = Image.open(descriptor.parent / sheet["meta"]["image"])
+    for name, entry in sheet["frames"].items():
+        x, y, w, h = (entry["frame"][key] for key in "xywh")
+        block = page.crop((x, y, x + h, y + w) if entry["rotated"] else (x, y, x + w, y + h))
+        image = Image.new("RGBA", (entry["sourceSize"]["w"], entry["sourceSize"]["h"]))
+        corner = entry["spriteSourceSize"]["x"], entry["spriteSourceSize"]["y"]
+        image.paste(block.rotate(90 * entry["rotated"], expand=True), corner)
+        yield name, np.asarray(image)
+
+
+def assert_written(folder, sources):
+    found = {name: image for file in Path(folder).glob("*.json") for name, image in cut_out(file)}
+    assert len(found) == len(list(sources.rglob("*.png")))
+    for name, image in found.items():
+        source = np.asarray(Image.open(sources / name).convert("RGBA"))
+        assert np.array_equal(visible(image), visible(source)), name
+
+
+@pytest.mark.skipif(not CREATURES.is_dir(), reason="needs Debian's supertux-data")
+def test_the_creatures_folder(capsys):
+    assert main(["pack", str(CREATURES), "-o", "out/creatures.json"]) == 0
+    assert "1,242 sprites" in capsys.readouterr().out
+    assert_written("out", CREATURES)
+    assert sum(np.prod(Image.open(page).size) for page in Path("out").glob("*.png")) <= 8_090_000
+
+
+def test_options_reach_the_atlas(capsys):
+    options = "--page 256x128 --rotate --power-of-two --padding 2 --extrude 2 --effort fast"
+    write(Path("sprites"), {"pole.png": noise(9, 200)})
+    Path("sprites/ui/panel.png").unlink()
+    assert main(["pack", "sprites", "-o", "out/ui.json", *options.split()]) == 0
+    assert_written("out", Path("sprites"))
+    atlas = da.load("out/ui.json")
+    assert atlas.frames["pole.png"].rotated
+    assert {side for page in atlas.pages for side in page.shape[:2]} <= {16, 32, 64, 128, 256}
+    summary = capsys.readouterr()
+    assert f"{len(atlas.frames)} sprites" in summary.out
+    assert f"{len(atlas.pages)} pages" in summary.out
+    assert f"{atlas.occupancy:.1%} occupancy" in summary.out
+    assert str(Path("out/ui.json")) in summary.out
+    assert summary.err == ""
+
+
+@pytest.mark.parametrize("output", ["ui.tres", "ui.css"])
+def test_it_packs_to_suit_the_format(output, capsys):
+    assert main(["pack", "sprites", "-o", output, "--rotate"]) == 0
+    assert "none is rotated" in capsys.readouterr().out
+
+
+def test_convert_in_a_chain_and_keep():
+    assert main(["pack", "sprites", "-o", "a/ui.atlas", "--rotate", "--page-format", "webp"]) == 0
+    assert main(["pack", "a/ui.atlas", "-o", "b/ui.plist", "-q"]) == 0
+    old = da.load("b/ui.plist")
+    assert_holds(old, {name: sample_sprites()[name] for name in old.frames})
+    write(Path("sprites"), {"new.png": noise(40, 40)})
+    assert main(["pack", "sprites", "-o", "b/ui.plist", "--keep", "b/ui.plist"]) == 0
+    new = da.load("b/ui.plist")
+    assert all(new.frames[name].rect == frame.rect for name, frame in old.frames.items())
+
+
+def test_output_among_the_sprites_harms_none_and_settles():
+    def files():
+        return {path: path.read_bytes() for path in Path("sprites").rglob("*.*")}
+
+    sources = files()
+    assert main(["pack", "sprites", "-o", "sprites/ui/panel.json"]) == 0
+    first = files()
+    assert main(["pack", "sprites", "-o", "sprites/ui/panel.json"]) == 0
+    assert sources.items() < first.items()
+    assert files() == first
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("missing -o ui.json", "missing: No such file"),
+        ("sprites -o ui.docx", "ui.docx"),
+        ("sprites -o ui.json --page 64", "does not fit on a 64x64 page"),
+        ("sprites -o ui.json --page 256 --max-pages 1", "max_pages"),
+        ("sprites -o ui.json --strategy tetris", "tetris"),
+        ("sprites -o ui.json --extrude -1", "extrude"),
+        ("sprites -o ui.json --keep old.json", "old.json"),
+        ("sprites -o ui.css --alpha premultiply", "premultiplied"),
+        ("sprites -o sprites/ui/panel.png/ui.json", "panel.png"),
+    ],
+)
+def test_bad_input_is_one_line_and_writes_nothing(arguments, message, capsys):
+    assert main(["pack", *arguments.split()]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert [path.name for path in Path().iterdir()] == ["sprites"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_terminal_shows_progress_and_a_signal_stops_the_search(stop):
+    ours, theirs = pty.openpty()
+    arguments = ["pack", "sprites", "-o", "ui.json", "--time-limit", "100"]
+    with subprocess.Popen(
+        [*COMMAND, *arguments],
+        stderr=theirs,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        os.close(theirs)
+        assert b"packing [" in os.read(ours, 100)
+        child.send_signal(stop)
+        assert child.wait(20) == 128 + stop
+    os.close(ours)
+    assert not Path("ui.json").exists()
+
+
+def test_packing_png_imports_nothing_heavy():
+    arguments = [
+        sys.executable,
+        "-X",
+        "importtime",
+        *COMMAND[1:],
+        "pack",
+        "sprites",
+        "-o",
+        "a.json",
+    ]
+    log = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    heavy = {"matplotlib", "xml", "plistlib", "logging"}
+    assert "numpy" in imported
+    assert not imported & (heavy | {"PIL"} if da.images.png_decoder() != "Pillow" else heavy)
+
+
+def test_version_names_the_vectors_and_the_decoder(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert f"vectors: {da.vectors()}, PNG decoder: " in capsys.readouterr().out
+
+
+def test_the_demo_says_where_its_results_are_and_runs_twice(capsys):
+    for _ in range(2):
+        assert main(["demo"]) == 0
+    assert_written("demo", Path("demo/sprites"))
+    assert "hero/walk_0.png" in Path("demo/report.html").read_text(encoding="utf-8")
+    assert str(Path("demo/report.html")) in capsys.readouterr().out
