@@ -36,6 +36,7 @@ clean:
 
 .venv/built: .venv/created $(CORE)
 	$(BIN)/pip install -q --editable .
+	$(BIN)/python -m compileall -q python
 	@touch $@
 
 # Real consumers judge our output: engines under Node and Chromium, and shaders on Mesa.

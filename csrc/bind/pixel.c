@@ -25,12 +25,21 @@ static int writable(PyObject *object, void *image) {
     return writable_rgba_image(object, &array) && view_of(array, image);
 }
 
+/* Work on a small image is done sooner than another thread can be woken. */
+static PyThreadState *release_gil(da_image image) {
+    return (int64_t)image.w * image.h < (int64_t)160 * 160 ? NULL : PyEval_SaveThread();
+}
+
+static void take_gil(PyThreadState *thread) {
+    if (thread) PyEval_RestoreThread(thread);
+}
+
 static PyObject *py_trim(PyObject *Py_UNUSED(module), PyObject *args) {
     da_image image;
     if (!PyArg_ParseTuple(args, "O&:trim", readable, &image)) return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(image);
     da_rect rect = da_trim(image);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     return Py_BuildValue("iiii", rect.x, rect.y, rect.w, rect.h);
 }
 
@@ -43,10 +52,10 @@ static PyObject *py_paste(PyObject *Py_UNUSED(module), PyObject *args) {
     da_rect rect = {x, y, turns % 2 ? source.h : source.w, turns % 2 ? source.w : source.h};
     if (turns < 0 || turns > 3 || x < 0 || y < 0 || x > target.w - rect.w || y > target.h - rect.h)
         return raise_status(DA_INVALID);
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(target);
     da_blit(da_crop(target, rect), source, turns);
     da_extrude(target, rect);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     return Py_NewRef(Py_None);
 }
 
@@ -54,18 +63,18 @@ static PyObject *py_bleed(PyObject *Py_UNUSED(module), PyObject *args) {
     da_image image;
     int radius;
     if (!PyArg_ParseTuple(args, "O&i:bleed", writable, &image, &radius)) return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(image);
     da_status status = da_bleed(image, radius);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     return status == DA_OK ? Py_NewRef(Py_None) : raise_status(status);
 }
 
 static PyObject *py_premultiply(PyObject *Py_UNUSED(module), PyObject *args) {
     da_image image;
     if (!PyArg_ParseTuple(args, "O&:premultiply", writable, &image)) return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(image);
     da_premultiply(image);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     return Py_NewRef(Py_None);
 }
 
@@ -74,7 +83,7 @@ static PyObject *py_resize(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "O&O&:resize", writable, &target, readable, &source)) return NULL;
     PyThreadState *thread = PyEval_SaveThread();
     da_status status = da_resize(target, source);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     return status == DA_OK ? Py_NewRef(Py_None) : raise_status(status);
 }
 
@@ -88,9 +97,9 @@ static PyObject *py_scanlines(PyObject *Py_UNUSED(module), PyObject *args) {
         PyBytes_FromStringAndSize(NULL, (bottom - top) * (4 * (Py_ssize_t)image.w + 1));
     if (!bytes) return NULL;
     uint8_t *to = (uint8_t *)PyBytes_AsString(bytes);
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(image);
     da_scanlines(to, image, top, bottom, predict);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     return bytes;
 }
 
@@ -101,17 +110,17 @@ static PyObject *py_cut(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     if (ring < 0 || ring > DA_MAX_SIDE || alpha < 0 || alpha > DA_ALPHA_PREMULTIPLY)
         return raise_status(DA_INVALID);
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil(source);
     da_rect kept = trim ? da_trim(source) : (da_rect){0, 0, source.w, source.h};
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
 
     npy_intp shape[] = {kept.h + 2 * ring, kept.w + 2 * ring, 4};
     PyArrayObject *array = (PyArrayObject *)PyArray_SimpleNew(3, shape, NPY_UINT8);
     if (!array) return NULL;
     da_image block = {PyArray_DATA(array), shape[1] * 4, (int32_t)shape[1], (int32_t)shape[0]};
-    thread = PyEval_SaveThread();
+    thread = release_gil(block);
     da_status status = da_cut(block, source, kept, (da_alpha)alpha, radius);
-    PyEval_RestoreThread(thread);
+    take_gil(thread);
     if (status == DA_OK) return Py_BuildValue("N(ii)", array, kept.x, kept.y);
     Py_DECREF(array);
     return raise_status(status);

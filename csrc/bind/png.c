@@ -1,8 +1,51 @@
-/* The optional extension module dynatlas._png. */
+/* The optional extension module dynatlas._png.
+ *
+ * One call both reads and decodes a file. For a small sprite, handing over the GIL at each system
+ * call would cost more than the decoding. */
 #define DA_OWNS_NUMPY_API
 #include "bind/bind.h"
 
 #include "pixel/png.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#ifndef S_ISREG
+#define S_ISREG(mode) (((mode)&_S_IFMT) == _S_IFREG)
+#endif
+
+enum { TAIL = 128 };
+
+typedef struct {
+    da_image image;
+    char tail[TAIL];
+    size_t tail_size;
+} decoded;
+
+/* Takes regular files only: a pipe may never end. Where `path` is not the system's own spelling, as
+ * on Windows outside ASCII, this fails, and Python reads the file. */
+static bool decode_file(const char *path, uint64_t most_texels, decoded *result) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > INT_MAX)
+        return false;
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    size_t size = (size_t)status.st_size;
+    uint8_t *memory = da_alloc(DA_PNG_HEADROOM + size, 1);
+    bool done = memory && setvbuf(file, NULL, _IONBF, 0) == 0 &&
+                fread(memory + DA_PNG_HEADROOM, 1, size, file) == size;
+    (void)fclose(file);
+    if (done) {
+        uint8_t *data = memory + DA_PNG_HEADROOM;
+        result->tail_size = DA_MIN(size, (size_t)TAIL);
+        memcpy(result->tail, data + size - result->tail_size, result->tail_size);
+        done = da_decode_png(data, size, most_texels, &result->image) == DA_OK;
+    }
+    da_free(memory);
+    return done;
+}
 
 static void free_texels(PyObject *capsule) { da_free(PyCapsule_GetPointer(capsule, NULL)); }
 
@@ -22,26 +65,28 @@ static PyObject *adopt(da_image image) {
     return array;
 }
 
-static PyObject *py_decode(PyObject *Py_UNUSED(module), PyObject *args) {
-    const uint8_t *head, *scanlines;
-    Py_ssize_t head_size, scanlines_size;
-    if (!PyArg_ParseTuple(args, "y#y#:decode", &head, &head_size, &scanlines, &scanlines_size))
+static PyObject *py_read(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *path;
+    unsigned long long most_texels;
+    if (!PyArg_ParseTuple(args, "O&K:read", PyUnicode_FSConverter, &path, &most_texels))
         return NULL;
-    da_image image;
-    const char *reason;
+    const char *spelling = PyBytes_AsString(path);
+    decoded result;
     PyThreadState *thread = PyEval_SaveThread();
-    da_status status =
-        da_decode_png((da_bytes){head, (size_t)head_size},
-                      (da_bytes){scanlines, (size_t)scanlines_size}, &image, &reason);
+    bool done = decode_file(spelling, most_texels, &result);
     PyEval_RestoreThread(thread);
-    if (status == DA_NO_MEMORY) return PyErr_NoMemory();
-    return status == DA_OK ? adopt(image) : PyErr_Format(PyExc_ValueError, "%s", reason);
+    Py_DECREF(path);
+    if (!done) return Py_NewRef(Py_None);
+    return Py_BuildValue("Ny#", adopt(result.image), result.tail, (Py_ssize_t)result.tail_size);
 }
 
-static int fill_module(PyObject *Py_UNUSED(module)) { return PyArray_ImportNumPyAPI(); }
+static int fill_module(PyObject *Py_UNUSED(module)) {
+    da_prepare_png();
+    return PyArray_ImportNumPyAPI();
+}
 
 static PyMethodDef methods[] = {
-    {"decode", py_decode, METH_VARARGS, "RGBA texels from a PNG's first chunks and scanlines."},
+    {"read", py_read, METH_VARARGS, "A sound PNG file's texels and last bytes, or else None."},
     {0},
 };
 

@@ -45,7 +45,8 @@ DA_INLINE bool colour_row(da_image image, mask known, uint8_t *layer, ptrdiff_t 
     while ((at = memchr(at, 1, (size_t)(end - at))) != NULL) {
         any = true;
         for (; *at; at++)
-            store_texel(da_texel(image, at - layer, y), nearest_colour(image, known, at - layer, y));
+            store_texel(da_texel(image, at - layer, y),
+                        nearest_colour(image, known, at - layer, y));
     }
     return any;
 }

@@ -1,12 +1,18 @@
-/* stb_image reads whole files only, so the scanlines are handed to it as a file whose deflate
- * blocks are stored. Its own inflate is slow, has no bound on its output and checks no sum. */
+/* stb_image, with the checks that it leaves out. */
 #include "pixel/png.h"
 
 #include <limits.h>
 #include <string.h>
 
-static void *reallocate(void *block, size_t old_size, size_t size) {
-    void *moved = da_alloc(size, 1);
+#if defined(_MSC_VER)
+#define _Thread_local __declspec(thread)
+#endif
+
+/* stb_image would grow its buffers for as long as the data inflates. */
+static _Thread_local uint64_t largest_buffer;
+
+static void *grow(void *block, size_t old_size, size_t size) {
+    void *moved = size <= largest_buffer ? da_alloc(size, 1) : NULL;
     if (!moved || !block) return moved;
     memcpy(moved, block, DA_MIN(old_size, size));
     da_free(block);
@@ -14,11 +20,12 @@ static void *reallocate(void *block, size_t old_size, size_t size) {
 }
 
 #define STBI_MALLOC(size) da_alloc(size, 1)
-#define STBI_REALLOC_SIZED reallocate
+#define STBI_REALLOC_SIZED grow
 #define STBI_FREE da_free
 #define STBI_ONLY_PNG
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
+#define STBI_NO_FAILURE_STRINGS
 #ifndef __clang_analyzer__ /* The analyzer's job is our code. */
 #define STB_IMAGE_IMPLEMENTATION
 #endif
@@ -28,45 +35,71 @@ static void *reallocate(void *block, size_t old_size, size_t size) {
 #include <stb_image.h>
 #endif
 
-enum { BLOCK = 65535, BLOCK_HEADER = 5, ZLIB_HEADER = 2, ZLIB_SUM = 4, CHUNK_FRAME = 12 };
+enum { SIGNATURE = 8, CHUNK_FRAME = 12, HEAD = SIGNATURE + CHUNK_FRAME + 13, SLICES = 8 };
 
-static uint8_t *put(uint8_t *to, const void *from, size_t size) {
-    memcpy(to, from, size);
-    return to + size;
-}
+/* Row n holds the CRC of each byte followed by n zeros, so that eight bytes are taken at once. */
+static uint32_t crc_table[SLICES][256];
 
-/* Leaves the checksums 0: stb_image reads past them. */
-static void write_file(uint8_t *to, da_bytes head, da_bytes scanlines, size_t stream) {
-    const uint8_t length[] = {stream >> 24 & 255, stream >> 16 & 255, stream >> 8 & 255,
-                              stream & 255};
-    to = put(to, head.data, head.size);
-    to = put(to, length, sizeof length);
-    to = put(to, "IDAT\x78\x01", 4 + ZLIB_HEADER);
-    for (size_t done = 0; done < scanlines.size; done += BLOCK) {
-        size_t size = DA_MIN(scanlines.size - done, (size_t)BLOCK);
-        const uint8_t header[] = {done + size == scanlines.size, size & 255, size >> 8 & 255,
-                                  ~size & 255, ~size >> 8 & 255};
-        to = put(put(to, header, BLOCK_HEADER), scanlines.data + done, size);
+void da_prepare_png(void) {
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        uint32_t crc = byte;
+        for (int slice = 0; slice < SLICES; slice++) {
+            for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320 : 0);
+            crc_table[slice][byte] = crc;
+        }
     }
-    put(to, "\0\0\0\0\0\0\0\0\0\0\0\0IEND\0\0\0\0", ZLIB_SUM + 4 + CHUNK_FRAME);
 }
 
-da_status da_decode_png(da_bytes head, da_bytes scanlines, da_image *image, const char **reason) {
-    size_t blocks = (scanlines.size + BLOCK - 1) / BLOCK;
-    size_t stream = ZLIB_HEADER + blocks * BLOCK_HEADER + scanlines.size + ZLIB_SUM;
-    size_t size = head.size + stream + 2 * (size_t)CHUNK_FRAME;
-    *reason = "too large";
-    if (size > INT_MAX) return DA_CORRUPT;
-    uint8_t *file = da_alloc(size, 1);
-    if (!file) return DA_NO_MEMORY;
-    write_file(file, head, scanlines, stream);
+static uint32_t crc_of(const uint8_t *data, size_t size) {
+    uint32_t crc = UINT32_MAX;
+    for (; size >= SLICES; data += SLICES, size -= SLICES) {
+        uint64_t before = crc;
+        crc = 0;
+        for (int i = 0; i < SLICES; i++)
+            crc ^= crc_table[SLICES - 1 - i][data[i] ^ (before >> 8 * i & 255)];
+    }
+    for (; size > 0; size--) crc = crc >> 8 ^ crc_table[0][(crc ^ *data++) & 255];
+    return ~crc;
+}
+
+static uint32_t big_endian(const uint8_t *at) {
+    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
+}
+
+static bool is_sound(const uint8_t *file, size_t size) {
+    /* A CgBI file has that chunk first, and so fails here. */
+    if (size < HEAD || memcmp(file, "\x89PNG\r\n\x1A\n\0\0\0\rIHDR", 16) != 0) return false;
+    /* stb_image also takes depths that the colour type does not allow. */
+    uint8_t depth = file[24], colour = file[25];
+    if (depth < 8 && colour != 0 && colour != 3) return false;
+    bool has_colours = colour != 3;
+    for (size_t at = SIGNATURE; size - at >= CHUNK_FRAME;) {
+        size_t length = big_endian(file + at);
+        const uint8_t *kind = file + at + 4;
+        if (length > size - at - CHUNK_FRAME) return false;
+        if (crc_of(kind, 4 + length) != big_endian(kind + 4 + length)) return false;
+        if (memcmp(kind, "CgBI", 4) == 0) return false;
+        if (memcmp(kind, "IEND", 4) == 0) return has_colours;
+        has_colours |= memcmp(kind, "PLTE", 4) == 0;
+        at += CHUNK_FRAME + length;
+    }
+    return false;
+}
+
+da_status da_decode_png(uint8_t *file, size_t size, uint64_t most_texels, da_image *image) {
+    if (size > INT_MAX - DA_PNG_HEADROOM || !is_sound(file, size)) return DA_CORRUPT;
+    uint64_t texels = (uint64_t)big_endian(file + 16) * big_endian(file + 20);
+    if (texels > most_texels) return DA_CORRUPT;
+    /* A texel takes at most 8 bytes and a filter's, and buffers grow by doubling. */
+    largest_buffer = 2 * (9 * texels + size) + 8192;
+
+    /* An index past the palette would read uninitialized memory, so a black palette goes first. */
+    uint8_t *start = memmove(file - DA_PNG_HEADROOM, file, HEAD);
+    static const uint8_t black_palette[DA_PNG_HEADROOM] = {0, 0, 3, 0, 'P', 'L', 'T', 'E'};
+    memcpy(start + HEAD, black_palette, sizeof black_palette);
 
     int w = 0, h = 0;
-    uint8_t *texels = stbi_load_from_memory(file, (int)size, &w, &h, NULL, 4);
-    da_free(file);
-    *image = (da_image){texels, (ptrdiff_t)w * 4, w, h};
-    if (texels) return DA_OK;
-    /* One of its allocations fails without giving a reason. */
-    *reason = stbi_failure_reason();
-    return !*reason || strcmp(*reason, "outofmem") == 0 ? DA_NO_MEMORY : DA_CORRUPT;
+    uint8_t *rgba = stbi_load_from_memory(start, (int)size + DA_PNG_HEADROOM, &w, &h, NULL, 4);
+    *image = (da_image){rgba, (ptrdiff_t)w * 4, w, h};
+    return rgba ? DA_OK : DA_CORRUPT;
 }

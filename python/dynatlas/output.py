@@ -12,10 +12,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from .images import Image, encode_image
+from .images import TAIL, Image, encode_image
 from .parallel import parallel_map
-
-_MARK_WITHIN = 128  # bytes of a page's end
 
 
 def write_files(files: Mapping[Path, bytes | Image]) -> list[Path]:
@@ -58,9 +56,9 @@ def pages_of(descriptor: Path) -> set[Path]:
     return pages
 
 
-def is_page(data: bytes, name: str) -> bool:
-    """Whether the bytes of the file called `name` were saved as a page of any atlas."""
-    return _mark(name, None) in data[-_MARK_WITHIN:]
+def is_page(tail: bytes, name: str) -> bool:
+    """Whether the file called `name`, which ends in `tail`, was saved as a page of any atlas."""
+    return _mark(name, None) in tail
 
 
 def _mark(page: str, descriptor: Path | None) -> bytes:
@@ -72,7 +70,7 @@ def _tail(path: Path) -> bytes:
     if not path.is_file() or not os.access(path, os.R_OK):
         return b""
     with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _MARK_WITHIN))
+        file.seek(max(0, path.stat().st_size - TAIL))
         return file.read()
 
 

@@ -68,7 +68,9 @@ def test_size_is_judged_after_trimming():
 def test_a_sprite_too_large_is_named_with_both_sizes():
     with pytest.raises(ValueError, match=r"'big' \(11x11\).*10x10"):
         da.build({"ok": noise(2, 2), "big": noise(11, 11)}, extrude=0, page=(10, 10))
-    with pytest.raises(ValueError, match=r"'big' \(12x12\).*10x10.*1 px ring"):
+    with pytest.raises(
+        ValueError, match=r"'big' \(12x12\).*10x10 page.*10x10 texels inside a 1 px ring"
+    ):
         da.build({"big": noise(10, 10)}, page=(10, 10))
 
 

@@ -81,7 +81,8 @@ def test_convert_in_a_chain_and_keep():
     assert main(["pack", "sprites", "-o", "a/ui.atlas", "--rotate", "--page-format", "webp"]) == 0
     assert main(["pack", "a/ui.atlas", "-o", "b/ui.plist", "-q"]) == 0
     old = da.load("b/ui.plist")
-    assert_holds(old, {name: sample_sprites()[name] for name in old.frames})
+    images = sample_sprites()
+    assert_holds(old, {name: images[name] for name in old.frames})
     write(Path("sprites"), {"new.png": noise(40, 40)})
     assert main(["pack", "sprites", "-o", "b/ui.plist", "--keep", "b/ui.plist"]) == 0
     new = da.load("b/ui.plist")

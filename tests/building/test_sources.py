@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import dynatlas as da
+from dynatlas.formats import find_atlases
 from sprites import assert_holds, framed, noise, write
 
 IMAGES = {"a/water.png": noise(5, 4), "b/water.png": framed(noise(6, 3, 1), 2, 1, 0, 4)}
@@ -106,9 +107,8 @@ def test_premultiplied_sources_are_not_multiplied_twice():
     assert np.array_equal(da.premultiply(straight.extract("a")), old.extract("a"))
 
 
+@pytest.mark.filterwarnings("ignore:.*stretched")
 def test_every_sample_atlas_repacks(shared):
-    from dynatlas.formats import find_atlases
-
     paths = find_atlases((shared / "formats/samples").glob("*/*"))
     assert len(paths) >= 17
     for path in paths:

@@ -1,6 +1,8 @@
 import os
 import struct
 import zlib
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import png
@@ -10,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import dynatlas as da
-from dynatlas.images import decode_image, find_sprites, png_decoder, png_reading
+from dynatlas.images import decoding, find_sprites, png_decoder
 from sprites import noise, write
 
 
@@ -18,10 +20,16 @@ from sprites import noise, write
 def decoder(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "Pillow":
-            patch.setattr(png_reading, "_stb_decode", None)
+            patch.setattr(decoding, "_stb_read", None)
         elif png_decoder() != "stb_image":
             pytest.skip("built without stb_image.h")
         yield
+
+
+def decode_image(data, name="a.png"):
+    with TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(data)
+        return da.read_image(Path(folder, name))
 
 
 def png_file(width, height, stream, colour=6, depth=8, before=(), after=(), interlacing=0):
@@ -52,6 +60,8 @@ def by_pypng(path):
 def test_all_of_pngsuite(decoder, shared):
     files = sorted((shared / "formats/pngsuite").glob("*.png"))
     assert len(files) == 160
+    if png_decoder() == "stb_image":  # It must take them all, and pass none on to Pillow.
+        assert all(decoding._stb_read(file, 2**20) for file in files)
     assert [f.name for f in files if not np.array_equal(da.read_image(f), by_pypng(f))] == []
 
 
@@ -59,26 +69,26 @@ def test_a_16_bit_colour_key_compares_both_bytes(decoder):
     texels = np.array([[[0x1234] * 3, [0x1299] * 3]], ">u2")
     key = [(b"tRNS", texels[0, 0].tobytes())]
     data = png_file(2, 1, zlib.compress(scanlines(texels)), 2, 16, after=key)
-    assert decode_image(data, "").tolist() == [[[0x12] * 3 + [0], [0x12] * 3 + [255]]]
+    assert decode_image(data).tolist() == [[[0x12] * 3 + [0], [0x12] * 3 + [255]]]
 
 
 def test_apples_variant_is_premultiplied_bgra(decoder):
     stored = np.array([[[10, 20, 30, 255], [0, 25, 51, 51]]], np.uint8)
     stream = zlib.compress(scanlines(stored), wbits=-15)
     data = png_file(2, 1, stream, before=[(b"CgBI", b"\x50\0\x20\x06")])
-    assert decode_image(data, "").tolist() == [[[30, 20, 10, 255], [255, 125, 0, 51]]]
+    assert decode_image(data).tolist() == [[[30, 20, 10, 255], [255, 125, 0, 51]]]
 
 
 def test_an_index_past_the_palette_is_black(decoder):
     data = png_file(2, 1, zlib.compress(b"\0\0\xc8"), 3, after=[(b"PLTE", b"abc")])
-    assert decode_image(data, "").tolist() == [[[97, 98, 99, 255], [0, 0, 0, 255]]]
+    assert decode_image(data).tolist() == [[[97, 98, 99, 255], [0, 0, 0, 255]]]
 
 
 def test_every_truncation_and_every_flipped_byte_is_refused(decoder):
     data = png_file(3, 2, zlib.compress(scanlines(noise(3, 2))))
     for at in range(len(data)):
         for damaged in (data[:at], data[:at] + bytes([data[at] ^ 0x10]) + data[at + 1 :]):
-            with pytest.raises(ValueError, match=r"^hero\.png: "):
+            with pytest.raises(ValueError, match=r"hero\.png: "):
                 decode_image(damaged, "hero.png")
 
 
@@ -89,7 +99,7 @@ def test_every_truncation_and_every_flipped_byte_is_refused(decoder):
         (png_file(0, 4, b""), "header is invalid"),
         (png_file(1, 1, b"", colour=2, depth=4), "header is invalid"),
         (png_file(1, 2, zlib.compress(bytes(5))), "ends early"),
-        (png_file(1, 1, zlib.compress(bytes(5))[:-1] + b"?"), "corrupt"),
+        (png_file(1, 1, b"\x78\x9c\xff\xff\xff"), "corrupt"),
         (png_file(1, 1, zlib.compress(b"\x09rgba")), "cannot read"),
         (png_file(1, 1, zlib.compress(bytes(2)), colour=3), "palette"),
         (png_file(1, 1, zlib.compress(bytes(5)), after=[(b"NEWS", b"")]), "unknown chunk"),
@@ -100,12 +110,12 @@ def test_every_truncation_and_every_flipped_byte_is_refused(decoder):
 )
 def test_unsound_files_say_why(decoder, data, message):
     with pytest.raises(ValueError, match=message):
-        decode_image(data, "a.png")
+        decode_image(data)
 
 
 def test_surplus_image_data_is_never_inflated(decoder):
     data = png_file(1, 1, zlib.compress(b"\0rgba" + bytes(5_000_000), 1))
-    assert decode_image(data + b"trailer", "").tobytes() == b"rgba"
+    assert decode_image(data + b"trailer").tobytes() == b"rgba"
 
 
 @given(
@@ -120,10 +130,10 @@ def test_the_decoders_agree_on_any_scanlines(width, height, kind, interlacing, s
     stream = zlib.compress(np.random.default_rng(seed).integers(0, 5, 4000, np.uint8).tobytes())
     extras = [(b"PLTE", b"abcdefghi"), (b"tRNS", b"\0\1" * (3 if kind[0] == 2 else 1))]
     data = png_file(width, height, stream, *kind, after=extras, interlacing=interlacing)
-    first = decode_image(data, "")
+    first = decode_image(data)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(png_reading, "_stb_decode", None)
-        assert np.array_equal(decode_image(data, ""), first)
+        patch.setattr(decoding, "_stb_read", None)
+        assert np.array_equal(decode_image(data), first)
 
 
 @pytest.mark.parametrize("format", ["webp", "tga", "bmp", "gif", "tiff"])

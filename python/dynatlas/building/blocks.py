@@ -10,6 +10,8 @@ from ..images import Image, rescale, unpremultiply
 from .sources import Sprite
 
 ALPHAS = ("keep", "bleed", "premultiply")
+# A mesh is in the old page's coordinates, and has been applied to the texels.
+_EXTRAS = [field for field in Frame._field_defaults if field != "mesh"]
 
 
 class Block:
@@ -19,9 +21,12 @@ class Block:
 
     def __init__(self, texels: Image) -> None:
         self.texels = texels
-        self._hash = crc32(texels)
+        self._hash: int | None = None
 
     def __hash__(self) -> int:
+        # Not in the loading threads: crc32 hands over the GIL, which costs more than it does.
+        if self._hash is None:
+            self._hash = crc32(self.texels)
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -61,7 +66,7 @@ class Cutter(NamedTuple):
         if (image := sprite.read()) is None:
             return None
         alpha, frame = self.alpha, sprite.frame
-        extras = {key: getattr(frame, key) for key in Frame._field_defaults} if frame else {}
+        extras = {key: getattr(frame, key) for key in _EXTRAS} if frame else {}
         # Engines stretch a nine-slice's rectangle, and ignore its trim.
         nine_slice = name.lower().endswith(".9.png") or bool(
             frame and frame.borders and not frame.trimmed

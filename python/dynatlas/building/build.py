@@ -11,10 +11,10 @@ from ..atlas import Atlas
 from ..checks import one_of, whole_number
 from ..packing import PackError, pack
 from ..parallel import CORES, parallel_map
-from .blocks import ALPHAS, Cutter
+from .blocks import ALPHAS, Block, Cutter
 from .names import choose_animations, known_names, turning_sprites
 from .pages import make_frames, paint_pages, round_up
-from .pins import Pin, block_place, distinct_blocks, kept_places
+from .pins import block_place, distinct_blocks, fixed_places, kept_places
 from .placement import place
 from .sources import AnyPath, Source, Sources, as_atlas
 
@@ -82,7 +82,7 @@ def build(
 
     turning = turning_sprites(rotate, cuts)
     pins = {} if keep is None else kept_places(as_atlas(keep), cuts, ring, turning.__contains__)
-    pins |= {name: Pin(*(fixed or {})[name]) for name in known_names(fixed or {}, cuts, "fixed")}
+    pins |= fixed_places(fixed or {}, cuts)
     blocks, index = distinct_blocks(cuts, pins)
     played = choose_animations(animations, sources.animations, cuts)
 
@@ -105,9 +105,7 @@ def build(
     try:
         layout = place(sizes, wishes, options)
     except PackError as error:
-        notes = [f"sizes count a {ring} px ring on each side"] if ring else []
-        notes += [] if keep is None else ["keep needs the options that made the old atlas"]
-        raise PackError("; ".join([str(error), *notes])) from None
+        raise PackError(_explain(str(error), blocks, ring, keep is not None)) from None
 
     atlas = Atlas(
         paint_pages(layout, list(blocks.values()), options["align"] if ring else 1, threads),
@@ -127,12 +125,25 @@ def _pack_options(options: dict[str, Any], cell: int) -> dict[str, Any]:
     """With the defaults that building reads, and checked before any file is."""
     defaults: dict[str, Any] = {"page": (2048, 2048), "padding": 0, "border": 0, "align": 1}
     options = defaults | options
+    checked = {name: value for name, value in options.items() if name != "time_limit"}
+    if not isinstance(options.get("strategy", ""), str):  # The user's own code is not run idly.
+        del checked["strategy"]
+        checked.pop("order", None)
     try:
-        pack([], **{name: value for name, value in options.items() if name != "time_limit"})
+        pack([], **checked)
     except TypeError as error:
         raise TypeError(str(error).replace("pack()", "build()")) from None
     multiple_of = lcm(options.get("multiple_of", 1), cell)
     return options | {"align": lcm(options["align"], cell), "multiple_of": multiple_of}
+
+
+def _explain(message: str, blocks: Mapping[str, Block], ring: int, keeping: bool) -> str:
+    """The packer speaks of blocks, and the user thinks of sprites."""
+    for name, block in blocks.items():
+        if ring and message.startswith(repr(name)):
+            width, height = (side - 2 * ring for side in block.size)
+            message += f"; that is {width}x{height} texels inside a {ring} px ring"
+    return f"{message}; keep needs the options that made the old atlas" if keeping else message
 
 
 def _stage(progress: Progress | None, start: float, end: float) -> Progress | None:

@@ -1,13 +1,16 @@
 """Pins: places that sprites must have, such as those they keep from an earlier atlas."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from .. import _core
 from ..atlas import Atlas, Frame
+from ..checks import whole_numbers
 from ..packing import PackError
 from .blocks import Block, Cut
+from .names import known_names
 
 
 class Pin(NamedTuple):
@@ -17,6 +20,14 @@ class Pin(NamedTuple):
     x: int
     y: int
     rotated: bool
+
+
+def fixed_places(fixed: Mapping[str, Sequence[int]], cuts: Mapping[str, Cut]) -> dict[str, Pin]:
+    pins = {}
+    for name in known_names(fixed, cuts, "fixed"):
+        page, x, y, rotated = whole_numbers(fixed[name], f"fixed[{name!r}]", 4, 0, _core.MAX_SIDE)
+        pins[name] = Pin(page, x, y, bool(rotated))
+    return pins
 
 
 def kept_places(

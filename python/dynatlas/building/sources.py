@@ -11,10 +11,9 @@ from ..images import (
     IMAGE_SUFFIXES,
     Image,
     ImageLike,
-    decode_image,
     find_sprites,
-    read_file,
     read_image,
+    read_with_tail,
     to_rgba,
 )
 from ..output import is_page
@@ -131,5 +130,5 @@ def _loose_names(paths: Iterable[str]) -> dict[str, str]:
 
 
 def _read_unless_page(path: str) -> Image | None:
-    data = read_file(path)
-    return None if is_page(data, os.path.basename(path)) else decode_image(data, path)
+    image, tail = read_with_tail(path)
+    return None if is_page(tail, os.path.basename(path)) else image

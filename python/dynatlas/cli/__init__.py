@@ -1,11 +1,13 @@
 """The `dynatlas` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -43,10 +45,14 @@ def _prepare_process() -> None:
     """Settings that only the owner of the process may change."""
     # No command multiplies matrices, and OpenBLAS' idle threads would spin on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Collecting after every few hundred objects slows the imports, and finds nothing.
+    # Collecting after every few hundred objects slows the imports and the exit, for nothing.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # Having freed one large block, glibc reuses memory instead of mapping each image anew.
+    bytes(1 << 24)
     # Unwinding removes the temporary files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    warnings.formatwarning = lambda message, *_: f"dynatlas: warning: {message}\n"  # type: ignore[assignment]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 

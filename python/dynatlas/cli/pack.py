@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--multiple-of", type=int, metavar="PX", help="sides are multiples of this (1)")
 
     add = parser.add_argument_group("search").add_argument
-    add("--strategy", metavar="NAME", help=f"{', '.join(STRATEGIES)} (auto)")
+    add("--strategy", metavar="NAME", help=f"{', '.join(STRATEGIES)}, or FILE.py:NAME (auto)")
     add("--order", metavar="NAME", help="the sort for a named strategy")
     add("--effort", choices=EFFORTS, help="how long auto searches (good)")
     add("--time-limit", type=float, metavar="SECONDS", help="keep searching for this long")
@@ -68,6 +68,10 @@ def run(arguments: argparse.Namespace) -> None:
         options["rotate"] = False
         if not quiet:
             print(f"{format.name} cannot hold rotated frames, so none is rotated")
+    if options.get("strategy", "auto") not in STRATEGIES:
+        from ..lab import load_strategy
+
+        options["strategy"] = load_strategy(options["strategy"])
     with progress_bar("packing") as progress:
         atlas = build(sources, **options, progress=progress)
         files = atlas.save(output, **saving)

@@ -1,19 +1,19 @@
-"""Decodes PNG. The file is checked and inflated here, so both decoders get the same sound data."""
+"""Decodes the PNG files that stb_image does not, to the same texels, or says what is wrong.
 
+The file is checked and inflated here, as Pillow passes over some damage.
+"""
+
+import zlib
 from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
-from isal import igzip_lib
+from PIL.Image import frombytes
+from PIL.PngImagePlugin import PngImageFile
 
 from .arrays import Image, check_size, to_rgba
 from .pixels import unpremultiply
 from .png_chunks import HEADER, SIGNATURE, chunk, chunks
-
-try:
-    from .._png import decode as _stb_decode
-except ImportError:
-    _stb_decode = None  # type: ignore[assignment]
 
 _GREY, _RGB, _PALETTE, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
 _CHANNELS = {_GREY: 1, _RGB: 3, _PALETTE: 1, _GREY_ALPHA: 2, _RGBA: 4}
@@ -24,7 +24,6 @@ _PASSES = (
     [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4),
      (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)],
 )  # fmt: skip
-_LONGEST_SIDE = 1 << 24  # stb_image's limit
 
 
 class _Header(NamedTuple):
@@ -35,11 +34,6 @@ class _Header(NamedTuple):
     compression: int
     filtering: int
     interlacing: int
-
-
-def png_decoder() -> str:
-    """The library that reads PNG files: "stb_image", or "Pillow" if built without that."""
-    return "Pillow" if _stb_decode is None else "stb_image"
 
 
 def decode_png(data: bytes) -> Image:
@@ -62,10 +56,7 @@ def decode_png(data: bytes) -> Image:
         head, key = head + _palette(parts.get(b"PLTE", b""), key), b""
     elif header.colour in (_GREY_ALPHA, _RGBA) or len(key) != 2 * _CHANNELS[header.colour]:
         key = b""
-    if _stb_decode is None:
-        image = _pillow_decode(head, scanlines, header, key)
-    else:
-        image = _stb_decode(head + chunk(b"tRNS", key) if key else head, scanlines)
+    image = _pillow_decode(head, scanlines, header, key)
     return unpremultiply(image[..., [2, 1, 0, 3]]) if apple else image
 
 
@@ -75,8 +66,8 @@ def _header(content: bytes) -> _Header:
     header = _Header._make(HEADER.unpack(content))
     check_size(header.width, header.height)
     if not (
-        0 < header.width <= _LONGEST_SIDE
-        and 0 < header.height <= _LONGEST_SIDE
+        header.width > 0
+        and header.height > 0
         and header.colour in _CHANNELS
         and header.depth in _DEPTHS.get(header.colour, (8, 16))
         and header.compression == header.filtering == 0
@@ -95,11 +86,10 @@ def _scanline_bytes(header: _Header) -> int:
 
 
 def _inflate(stream: bytes, size: int, wrapped: bool) -> bytes:
-    flag = igzip_lib.DECOMP_ZLIB if wrapped else igzip_lib.DECOMP_DEFLATE
     try:
         # Asking for a byte too many reaches the checksum, and still bounds a stream that runs on.
-        scanlines = igzip_lib.IgzipDecompressor(flag).decompress(stream, size + 1)
-    except igzip_lib.error as error:  # type: ignore[misc]
+        scanlines = zlib.decompressobj(15 if wrapped else -15).decompress(stream, size + 1)
+    except zlib.error as error:
         raise ValueError(f"its image data is corrupt ({error})") from None
     if len(scanlines) < size:
         raise ValueError("its image data ends early")
@@ -107,7 +97,7 @@ def _inflate(stream: bytes, size: int, wrapped: bool) -> bytes:
 
 
 def _palette(colours: bytes, alphas: bytes) -> bytes:
-    """Chunks for all 256 entries: stb_image leaves missing ones uninitialized."""
+    """Chunks for all 256 entries, so that an index past the palette is black."""
     if not colours or len(colours) % 3 or len(colours) > 768:
         raise ValueError("its palette is missing or invalid")
     return chunk(b"PLTE", colours.ljust(768, b"\0")) + chunk(
@@ -117,11 +107,6 @@ def _palette(colours: bytes, alphas: bytes) -> bytes:
 
 def _pillow_decode(head: bytes, scanlines: bytes, header: _Header, key: bytes) -> Image:
     """Applies the colour key itself, since Pillow gets it wrong at depths other than 8."""
-    import zlib
-
-    from PIL.Image import frombytes
-    from PIL.PngImagePlugin import PngImageFile
-
     stream = zlib.compress(scanlines, 0)
     file = PngImageFile(BytesIO(head + chunk(b"IDAT", stream) + chunk(b"IEND")))
     image = np.array(to_rgba(file))
