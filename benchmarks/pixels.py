@@ -1,4 +1,4 @@
-"""Pixel kernels beside a memory copy of the same bytes, and the PNG codec beside other libraries."""
+"""Pixel kernels beside a memory copy of the same bytes, and PNG beside other libraries."""
 
 import zlib
 from functools import partial

@@ -89,6 +89,13 @@ def test_convert_in_a_chain_and_keep():
     assert all(new.frames[name].rect == frame.rect for name, frame in old.frames.items())
 
 
+def test_a_strategy_from_a_file():
+    Path("mine.py").write_text("def leftmost(free, w, h):\n    return free[:, 0]\n")
+    assert main(["pack", "sprites", "-o", "out/ui.json", "--strategy", "mine.py:leftmost"]) == 0
+    height, width, _ = da.load("out/ui.json").pages[0].shape
+    assert height > 4 * width
+
+
 def test_output_among_the_sprites_harms_none_and_settles():
     def files():
         return {path: path.read_bytes() for path in Path("sprites").rglob("*.*")}

@@ -55,5 +55,5 @@ def test_a_page_may_lose_all_its_sprites(tmp_path):
 
 def test_wider_rings_cannot_keep_the_places():
     images = {name: noise(8, 8, seed) for seed, name in enumerate("ab")}
-    with pytest.raises(ValueError, match=r"'[ab]'.*keep needs the options"):
+    with pytest.raises(ValueError, match=r"overlap.*keep needs the options"):
         da.build(images, keep=da.build(images, extrude=0, border=1))

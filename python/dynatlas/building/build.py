@@ -105,7 +105,8 @@ def build(
     try:
         layout = place(sizes, wishes, options)
     except PackError as error:
-        raise PackError(_explain(str(error), blocks, ring, keep is not None)) from None
+        error.args = (_explain(str(error), blocks, ring, keep is not None),)
+        raise
 
     atlas = Atlas(
         paint_pages(layout, list(blocks.values()), options["align"] if ring else 1, threads),

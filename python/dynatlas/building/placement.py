@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..packing import Layout, PackError, pack
+from ..packing import Layout, PackError, StrategyError, pack
 
 Blocks = list[int]
 
@@ -51,6 +51,8 @@ def _unless_impossible(
 ) -> Layout | None:
     try:
         return trial(wishes)
+    except StrategyError:
+        raise
     except PackError:
         return None
 
