@@ -55,6 +55,13 @@ def test_a_gate_that_makes_no_sense_is_refused(capsys, least):
     assert "expected a share" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("output", [["--picture", "my art/ui.png"], ["--html", "my art/ui.json"]])
+def test_a_report_never_replaces_the_atlas(capsys, output):
+    assert main(["analyze", "my art", *output]) == 2
+    assert "is part of ui.json" in capsys.readouterr().err
+    assert da.load("my art/ui.json").pages[0].tobytes() == wasteful().pages[0].tobytes()
+
+
 def test_a_folder_counts_each_atlas_once_and_skips_other_files(tmp_path):
     sprites = {name: wasteful().extract(name) for name in ("red", "loose")}
     da.build(sprites, page=(12, 12)).save("my art/deep/two.json")

@@ -79,13 +79,33 @@ class Report(Drawable):
         return render(self)
 
     def save_html(self, path: str | PathLike[str]) -> Path:
-        return write_files({Path(path): self.to_html().encode()})[0]
+        return write_files({self._spare_sources(path): self.to_html().encode()})[0]
+
+    def save_picture(self, path: str | PathLike[str], width: int = 1600) -> None:
+        self.picture(width).save(self._spare_sources(path))
 
     def picture(self, width: int = 800) -> "Picture":
         """Draw the pages with their waste in colour, about `width` pixels across."""
         from .drawing import draw_classes
 
         return draw_classes(self.surveys, self.total, width)
+
+    def _spare_sources(self, path: str | PathLike[str]) -> Path:
+        """A picture of ui.json is easily called ui.png, which is the atlas' own page."""
+        from ..formats import atlas_files
+
+        target = Path(path)
+        for survey in self.surveys if target.exists() else ():
+            source = survey.subject.path
+            if (
+                source
+                and source.exists()
+                and target.resolve() in map(Path.resolve, atlas_files(source))
+            ):
+                raise FileExistsError(
+                    f"{target} is part of {survey.subject.file}; name another file"
+                )
+        return target
 
     def __repr__(self) -> str:
         return format_report(self)

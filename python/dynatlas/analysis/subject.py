@@ -57,7 +57,9 @@ class Subject:
     """Without pixels: the first frame that is known to show the same as each."""
     lower_bound: int = 0
     max_frame_size: int = COCOS_MAX_FRAME_SIZE
+    path: Path | None = None
     file: str = ""
+    """The descriptor's `path` as a report shows it."""
     faults: list[tuple[str, str | None, str]] = field(default_factory=list)
     """What only the source can tell: the kind of finding, the frame and the reason."""
 
@@ -107,7 +109,7 @@ def read_subject(path: str | PathLike[str], label: str) -> Subject:
     from ..formats import examine
 
     atlas, faults = examine(path)
-    subject = replace(_of_atlas(atlas), file=label)
+    subject = replace(_of_atlas(atlas), path=Path(path).absolute(), file=label)
     for kind, file, frame, reason in faults:
         if kind not in ("outside", "trim"):  # These are looked for in every atlas.
             sibling = "" if file == Path(path) else f" (in {file.name})"

@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     report = analyze(options.source, mip_levels=options.mip_levels, repack=not options.no_repack)
     if options.picture:
-        report.picture(1600).save(options.picture)
+        report.save_picture(options.picture)
     if options.html:
         report.save_html(options.html)
     print(json.dumps(report.to_dict(), indent=2) if options.json else report)
