@@ -38,7 +38,7 @@ def whole(name, source):
 
 
 def glyphs(count):
-    """Small white shapes with soft edges, as in a font's atlas."""
+    """Small white speckles of the sizes that a font's atlas has."""
     random = np.random.default_rng(0)
     sprites = {}
     for i, (width, height) in enumerate(random.integers(8, 24, (count, 2))):
@@ -50,7 +50,8 @@ def glyphs(count):
 
 def main():
     atlases = {name: [da.build(folder, effort="fast")] for name, folder in ART.items()}
-    atlases["Glyphs"] = [da.build(glyphs(50_000), effort="fast")]
+    atlases["Random glyphs"] = [da.build(glyphs(50_000), effort="fast")]
+    atlases["One 64² page"] = [da.build(glyphs(6), page=(64, 64), shrink=False)]
     if SAMPLES.is_dir():
         files = find_atlases(SAMPLES.rglob("*"))
         atlases["Other tools' atlases"] = [examine(file)[0] for file in files]
@@ -59,8 +60,9 @@ def main():
         (accounting(*pair) for pair in atlases.items()),
     )
     sizes = np.random.default_rng(0).integers(8, 256, (50_000, 2))
-    layout = da.pack(sizes, (4096, 4096), effort="fast", padding=2)
-    sources = {name: atlases[name][0] for name in ("SuperTux creatures", "Glyphs")}
+    # Arrival order gives ragged rows, which cost the sweep the most.
+    layout = da.pack(sizes, (4096, 4096), "skyline", order="input", padding=2)
+    sources = {name: atlases[name][0] for name in ("SuperTux creatures", "Random glyphs")}
     sources[f"50,000 rectangles on {len(layout.page_sizes)} pages of 4096²"] = layout
     print_table(
         ["`da.analyze` of", "Without a repack", "With"], (whole(*pair) for pair in sources.items())
