@@ -1,8 +1,8 @@
 """The texel accounting beside decoding the page, and `analyze` on large inputs."""
 
-import io
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import PIL.Image
@@ -11,7 +11,7 @@ import dynatlas as da
 from dynatlas.analysis.subject import subject_of
 from dynatlas.analysis.survey import Survey
 from dynatlas.formats import examine, find_atlases
-from dynatlas.images import decode_image, encode_image
+from dynatlas.images import encode_image
 from timing import best_time, duration, print_table
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "formats" / "samples"
@@ -23,10 +23,14 @@ ART = {
 
 def accounting(name, atlases):
     """From frames and pixels to the counts: gutter, trims, duplicates, classes, free space."""
-    pngs = [encode_image(page) for atlas in atlases for page in atlas.pages]
     ours = best_time(lambda: [Survey(subject_of(atlas)).usages for atlas in atlases])
-    decoding = best_time(lambda: [decode_image(png, name) for png in pngs])
-    pillow = best_time(lambda: [PIL.Image.open(io.BytesIO(png)).load() for png in pngs])
+    pages = [page for atlas in atlases for page in atlas.pages]
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, f"{index}.png") for index in range(len(pages))]
+        for file, page in zip(files, pages, strict=True):
+            file.write_bytes(encode_image(page))
+        decoding = best_time(lambda: [da.read_image(file) for file in files])
+        pillow = best_time(lambda: [PIL.Image.open(file).load() for file in files])
     frames = sum(len(atlas.frames) for atlas in atlases)
     ratios = (f"{ours / other:.2f}" for other in (decoding, pillow))
     return name, f"{frames:,}", duration(ours), *ratios
