@@ -7,11 +7,6 @@
 #include "place/maxrects/free_list.h"
 #include "place/place.h"
 
-#ifdef TUNE
-extern int T[16];
-#else
-static const int T[] = {0, 0, 0, 0, 0, 0, 0, 0, 8, 12, 2, 0};
-#endif
 typedef enum { TIGHT, LOOSE } rule;
 
 typedef struct {
@@ -20,12 +15,14 @@ typedef struct {
     da_free_list bands; /* the full-width parts of the page that hold no shelf */
     int16_t *heights;   /* of the shelf at each y where one starts */
     size_t height_capacity;
+    da_size refused; /* nothing free holds this, so asking again needs no scan */
 } shelves;
 
 static da_status clear(da_placer *placer) {
     shelves *self = (shelves *)placer;
     DA_TRY(da_reserve(&self->heights, &self->height_capacity, placer->height, sizeof(int16_t)));
     da_free_list_empty(&self->spans);
+    self->refused = DA_NOTHING_REFUSED;
     return da_free_list_reset(&self->bands, placer->width, placer->height);
 }
 
@@ -34,7 +31,7 @@ static int32_t open_shelf(shelves *self, int32_t band, int32_t height) {
     da_rect rest = da_free_list_get(&self->bands, band);
     if (self->base.algorithm->rule == LOOSE) {
         int32_t step = 1;
-        while (step * T[8] <= height) step *= 2;
+        while (7 * step <= height) step *= 2;
         height = DA_MIN((height + step - 1) & -step, rest.h);
     }
     self->heights[rest.y] = (int16_t)height;
@@ -44,29 +41,19 @@ static int32_t open_shelf(shelves *self, int32_t band, int32_t height) {
     return self->spans.count - 1;
 }
 
-static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate, da_rect *out) {
-    shelves *self = (shelves *)placer;
-    if (w > DA_MAX_SIDE || h > DA_MAX_SIDE) return DA_FULL;
+static da_status place_upright(shelves *self, da_size size, da_rect *out) {
     da_free_list *spans = &self->spans;
-    da_size size = {w, h}, turned = {h, w};
     int32_t row = da_free_list_lowest_fitting(spans, size);
-    int32_t other = may_rotate ? da_free_list_lowest_fitting(spans, turned) : -1;
-    if (other >= 0 && (row < 0 || spans->h[other] - w < spans->h[row] - h)) {
-        row = other;
-        size = turned;
+    bool too_tall =
+        self->base.algorithm->rule == LOOSE && row >= 0 && spans->h[row] > size.h + size.h / 2 + 2;
+    if ((row < 0 || too_tall) && self->bands.count > 0) {
+        int32_t band = da_free_list_lowest_fitting(&self->bands, size);
+        DA_TRY(da_free_list_reserve(spans, 1));
+        if (band >= 0) row = open_shelf(self, band, size.h);
     }
-    if (row < 0 ||
-        (placer->algorithm->rule == LOOSE && spans->h[row] > size.h * T[9] / 8 + T[10])) {
-        int32_t band = da_free_list_lowest_fitting(&self->bands, (da_size){w, h});
-        other = may_rotate ? da_free_list_lowest_fitting(&self->bands, turned) : -1;
-        bool turn = other >= 0 && (band < 0 || w < h);
-        if (turn || band >= 0) {
-            DA_TRY(da_free_list_reserve(spans, 1));
-            size = turn ? turned : (da_size){w, h};
-            row = open_shelf(self, turn ? other : band, size.h);
-        } else if (row >= 0 && T[11] && spans->h[row] > size.h * T[11] / 8 + T[10])
-            return DA_FULL;
-        if (row < 0) return DA_FULL;
+    if (row < 0) {
+        self->refused = size;
+        return DA_FULL;
     }
     *out = (da_rect){spans->x[row], spans->y[row], size.w, size.h};
     spans->x[row] = (int16_t)(spans->x[row] + size.w);
@@ -75,8 +62,23 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
     return DA_OK;
 }
 
-/* Room for one more band must have been reserved. */
-static void add_band(shelves *self, da_rect band) {
+/* Lower is better: the height left over in a span, else the height of a new shelf. */
+static int32_t cost(const shelves *self, da_size size) {
+    int32_t row = da_free_list_lowest_fitting(&self->spans, size);
+    if (row >= 0) return self->spans.h[row] - size.h;
+    return da_free_list_lowest_fitting(&self->bands, size) >= 0 ? DA_MAX_SIDE + size.h : INT32_MAX;
+}
+
+static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate, da_rect *out) {
+    shelves *self = (shelves *)placer;
+    if (w > DA_MAX_SIDE || h > DA_MAX_SIDE) return DA_FULL;
+    da_size size = {w, h}, turned = {h, w};
+    if (may_rotate && cost(self, turned) < cost(self, size)) size = turned;
+    return da_covers(size, self->refused) ? DA_FULL : place_upright(self, size, out);
+}
+
+/* Returns the band as merged. Room for one more must have been reserved. */
+static da_rect add_band(shelves *self, da_rect band) {
     for (int32_t k = da_free_list_touching(&self->bands, band); k--;) {
         da_rect other = da_free_list_get(&self->bands, self->bands.found[k]);
         band.y = DA_MIN(band.y, other.y);
@@ -84,6 +86,7 @@ static void add_band(shelves *self, da_rect band) {
         da_free_list_remove(&self->bands, self->bands.found[k]);
     }
     da_free_list_add(&self->bands, band);
+    return band;
 }
 
 static da_status release(da_placer *placer, da_rect rect) {
@@ -92,16 +95,20 @@ static da_status release(da_placer *placer, da_rect rect) {
     DA_TRY(da_free_list_reserve(spans, 1));
     DA_TRY(da_free_list_reserve(&self->bands, 1));
     rect.h = self->heights[rect.y];
-    for (int32_t k = da_free_list_beside(spans, rect); k--;) {
-        int32_t row = spans->found[k];
-        rect.x = DA_MIN(rect.x, spans->x[row]);
-        rect.w += spans->w[row];
+    /* An absent neighbour is the row past the end, which has no width, so no case needs a branch.
+     */
+    da_neighbours beside = da_free_list_beside(spans, rect);
+    rect.x -= spans->w[beside.left];
+    rect.w += spans->w[beside.left] + spans->w[beside.right];
+    int32_t row = DA_MIN(beside.left, beside.right), spare = DA_MAX(beside.left, beside.right);
+    if (spare < spans->count) da_free_list_remove(spans, spare);
+    spans->count += row == spare;
+    da_free_list_set(spans, row, rect);
+    if (rect.w == placer->width) {
         da_free_list_remove(spans, row);
+        rect = add_band(self, rect);
     }
-    if (rect.w == placer->width)
-        add_band(self, rect);
-    else
-        da_free_list_add(spans, rect);
+    if (da_covers((da_size){rect.w, rect.h}, self->refused)) self->refused = DA_NOTHING_REFUSED;
     return DA_OK;
 }
 
@@ -118,6 +125,7 @@ static da_status grow(da_placer *placer, int32_t width, int32_t height) {
         self->heights[self->bands.y[row]] = (int16_t)-self->bands.h[row];
     }
     placer->width = width;
+    self->refused = DA_NOTHING_REFUSED;
     for (; right.w > 0 && right.y < placer->height; right.y += DA_MAX(right.h, -right.h)) {
         right.h = self->heights[right.y];
         if (right.h > 0) DA_TRY(release(placer, right));

@@ -22,17 +22,26 @@ typedef struct {
 /* A 16-bit summary of a rule's score, so that a scan can pass over all but the best few rows. */
 typedef enum { DA_BY_NOTHING, DA_BY_Y, DA_BY_SHORT_SIDE, DA_BY_LONG_SIDE, DA_BY_AREA } da_scan_key;
 
+typedef struct {
+    int32_t left, right;
+} da_neighbours;
+
 struct da_scans {
     int32_t (*fitting)(const da_free_list *list, da_size size, da_scan_key key);
     int32_t (*touching)(const da_free_list *list, da_rect rect);
     int32_t (*near_corner)(const da_free_list *list, da_size size, int32_t slack);
     int32_t (*lowest_fitting)(const da_free_list *list, da_size size);
-    int32_t (*beside)(const da_free_list *list, da_rect rect);
+    da_neighbours (*beside)(const da_free_list *list, da_rect rect);
     /* Copies the boxes of release.c that no other contains, and the first of equal ones. Returns
      * how many. `scratch` is as large as count + DA_WIDEST_LANES boxes. */
     size_t (*maximal)(uint64_t *kept, const uint64_t *boxes, size_t count, int16_t *scratch);
 };
 extern const da_scans da_plain_scans, da_vector_scans;
+
+static inline bool da_covers(da_size a, da_size b) { return (a.w >= b.w) & (a.h >= b.h); }
+
+/* For a placer that remembers the last size for which it had no room: no size covers this. */
+#define DA_NOTHING_REFUSED ((da_size){INT32_MAX, INT32_MAX})
 
 /* Leaves no rectangle, or only the whole page. */
 void da_free_list_empty(da_free_list *list);
@@ -78,8 +87,9 @@ static inline int32_t da_free_list_lowest_fitting(const da_free_list *list, da_s
     return list->scans->lowest_fitting(list, size);
 }
 
-/* Finds the rows that have the y of `rect` and end where it starts, or start where it ends. */
-static inline int32_t da_free_list_beside(da_free_list *list, da_rect rect) {
+/* Of the rows with the y of `rect`, the one that ends where it starts and the one that starts where
+ * it ends. `count` stands for none. */
+static inline da_neighbours da_free_list_beside(const da_free_list *list, da_rect rect) {
     return list->scans->beside(list, rect);
 }
 

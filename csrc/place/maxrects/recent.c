@@ -8,8 +8,6 @@
 
 enum { REMEMBERED = 512, NEWBORN = 256 };
 
-#define NOTHING_REFUSED ((da_size){DA_MAX_SIDE + 1, 0})
-
 typedef struct {
     da_placer base;
     da_free_list free;
@@ -24,7 +22,7 @@ static da_status clear(da_placer *placer) {
     maxrects *self = (maxrects *)placer;
     da_free_list_empty(&self->recent);
     self->next = 0;
-    self->refused = NOTHING_REFUSED;
+    self->refused = DA_NOTHING_REFUSED;
     return da_free_list_reset(&self->free, placer->width, placer->height);
 }
 
@@ -45,18 +43,16 @@ static da_status add_space(maxrects *self, da_rect rect) {
     DA_TRY(da_free_list_release(list, rect, &first_new));
     bool fits = false;
     for (int32_t row = first_new; row < list->count; row++)
-        fits |= (list->w[row] >= self->refused.w) & (list->h[row] >= self->refused.h);
-    if (fits) self->refused = NOTHING_REFUSED;
+        fits |= da_covers((da_size){list->w[row], list->h[row]}, self->refused);
+    if (fits) self->refused = DA_NOTHING_REFUSED;
     return DA_OK;
 }
 
 static da_status release(da_placer *placer, da_rect rect) {
     maxrects *self = (maxrects *)placer;
     DA_TRY(add_space(self, rect));
-    /* Only `rect` itself can start at its own corner. */
-    for (int32_t k = da_free_list_beside(&self->recent, (da_rect){rect.x, rect.y, 0, 0}); k--;)
-        if (self->recent.x[self->recent.found[k]] == rect.x)
-            self->recent.w[self->recent.found[k]] = 0;
+    int32_t row = da_free_list_beside(&self->recent, (da_rect){rect.x, rect.y, 0, 0}).right;
+    if (row < self->recent.count) self->recent.w[row] = 0;
     return DA_OK;
 }
 
@@ -125,7 +121,7 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
     maxrects *self = (maxrects *)placer;
     da_size size = {w, h};
     if (w > placer->width || h > placer->height) return DA_FULL;
-    if (w >= self->refused.w && h >= self->refused.h) return DA_FULL;
+    if (da_covers(size, self->refused)) return DA_FULL;
     int32_t slack = (placer->width + placer->height) / 128;
     int32_t count = da_free_list_near_corner(&self->free, size, slack);
     if (count == 0) {

@@ -94,6 +94,14 @@ KERNEL int32_t near_corner(const da_free_list *shared, da_size size, int32_t sla
     return count;
 }
 
+/* The first row that `mask` marks, or else `fallback`. The lists of shelves are short, so a wrongly
+ * guessed branch would cost as much as their whole scan. */
+LANE_OP int32_t row_or(int32_t fallback, int32_t first_row, lanes mask) {
+    uint64_t bits = lane_bits(mask);
+    int32_t row = first_row + first_lane(bits | (uint64_t)1 << 63);
+    return fallback ^ ((fallback ^ row) & -(int32_t)(bits != 0));
+}
+
 KERNEL int32_t lowest_fitting(const da_free_list *shared, da_size size) {
     const da_free_list list = *shared;
     lanes least = splat(INT16_MAX);
@@ -107,22 +115,22 @@ KERNEL int32_t lowest_fitting(const da_free_list *shared, da_size size) {
     }
     int32_t best = least_lane(least);
     if (best == INT16_MAX) return -1;
-    for (int32_t row = 0;; row += LANES) {
-        uint64_t bits = lane_bits(equals(load(list.keys + row), splat(best)));
-        if (bits) return row + first_lane(bits);
-    }
+    int32_t found = 0;
+    for (int32_t row = (list.count - 1) / LANES * LANES; row >= 0; row -= LANES)
+        found = row_or(found, row, equals(load(list.keys + row), splat(best)));
+    return found;
 }
 
-KERNEL int32_t beside(const da_free_list *shared, da_rect rect) {
+KERNEL da_neighbours beside(const da_free_list *shared, da_rect rect) {
     const da_free_list list = *shared;
-    int32_t count = 0;
+    da_neighbours found = {list.count, list.count};
     for (int32_t row = 0; row < list.count; row += LANES) {
         lanes x = load(list.x + row), w = load(list.w + row);
         lanes level = both(equals(load(list.y + row), splat(rect.y)), exceeds(w, splat(0)));
-        lanes abuts = either(equals(plus(x, w), splat(rect.x)), equals(x, splat(rect.x + rect.w)));
-        count = note_rows(list.found, count, row, both(level, abuts));
+        found.left = row_or(found.left, row, both(level, equals(plus(x, w), splat(rect.x))));
+        found.right = row_or(found.right, row, both(level, equals(x, splat(rect.x + rect.w))));
     }
-    return count;
+    return found;
 }
 
 KERNEL size_t maximal(uint64_t *kept, const uint64_t *boxes, size_t count, int16_t *scratch) {
