@@ -60,6 +60,10 @@ typedef struct {
  * is in whichever of the two arrays is returned. */
 da_keyed *da_sort(da_keyed *entries, da_keyed *spare, size_t count);
 
+/* Runs task(context, 0) to task(context, count - 1) on up to `threads` threads, the caller's among
+ * them, and waits for all. Where a thread cannot be started, the caller does its share. */
+void da_parallel(void (*task)(void *context, int index), void *context, int count, int threads);
+
 /* The vector path in use: "avx2", "neon" or "off". Results never depend on it. */
 const char *da_vectors(void);
 bool da_vectors_on(void);

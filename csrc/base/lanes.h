@@ -31,6 +31,15 @@ LANE_OP lanes both(lanes a, lanes b) { return _mm256_and_si256(a, b); }
 LANE_OP lanes either(lanes a, lanes b) { return _mm256_or_si256(a, b); }
 LANE_OP lanes unless(lanes mask, lanes a) { return _mm256_andnot_si256(mask, a); }
 LANE_OP uint64_t lane_bits(lanes mask) { return (uint32_t)_mm256_movemask_epi8(mask) & 0x55555555; }
+LANE_OP lanes product(lanes a, lanes b) { return _mm256_mullo_epi16(a, b); }
+/* Whether each lane is a member of a set of the numbers 0 to 127, held as 16 bytes of bits. */
+LANE_OP lanes member(lanes a, const uint8_t *set) {
+    lanes bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)set));
+    lanes powers = _mm256_set1_epi64x((int64_t)0x8040201008040201);
+    lanes bit = _mm256_shuffle_epi8(powers, either(both(a, splat(7)), splat(INT16_MIN)));
+    lanes found = both(bit, _mm256_shuffle_epi8(bytes, _mm256_srli_epi16(a, 3)));
+    return both(equals(found, bit), equals(both(a, splat(~127)), splat(0)));
+}
 /* The least lane, read as unsigned. */
 LANE_OP int least_lane(lanes a) {
     __m128i half = _mm_min_epu16(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));
@@ -67,6 +76,15 @@ LANE_OP lanes unless(lanes mask, lanes a) { return vbicq_s16(a, mask); }
 LANE_OP uint64_t lane_bits(lanes mask) {
     return vget_lane_u64(vreinterpret_u64_s8(vmovn_s16(mask)), 0) & 0x0101010101010101;
 }
+LANE_OP lanes product(lanes a, lanes b) {
+    return vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b)));
+}
+LANE_OP lanes member(lanes a, const uint8_t *set) {
+    uint8x16_t bytes = vqtbl1q_u8(vld1q_u8(set), vreinterpretq_u8_s16(vshrq_n_s16(a, 3)));
+    lanes bit = vshlq_s16(splat(1), both(a, splat(7)));
+    lanes found = both(bit, vreinterpretq_s16_u8(bytes));
+    return both(equals(found, bit), equals(both(a, splat(~127)), splat(0)));
+}
 LANE_OP int least_lane(lanes a) { return vminvq_u16(vreinterpretq_u16_s16(a)); }
 
 #else
@@ -89,6 +107,10 @@ LANE_OP lanes both(lanes a, lanes b) { return (lanes)(a & b); }
 LANE_OP lanes either(lanes a, lanes b) { return (lanes)(a | b); }
 LANE_OP lanes unless(lanes mask, lanes a) { return (lanes)(~mask & a); }
 LANE_OP uint64_t lane_bits(lanes mask) { return mask & 1; }
+LANE_OP lanes product(lanes a, lanes b) { return (lanes)(a * b); }
+LANE_OP lanes member(lanes a, const uint8_t *set) {
+    return (lanes)(a >= 0 && a < 128 && (set[a >> 3] >> (a & 7) & 1) ? -1 : 0);
+}
 LANE_OP int least_lane(lanes a) { return (uint16_t)a; }
 #endif
 

@@ -7,6 +7,15 @@ int64_t da_total_area(const da_item *items, int32_t count) {
     return area;
 }
 
+da_size da_smallest(const da_item *items, int32_t count) {
+    da_size smallest = {DA_MAX_SIDE, DA_MAX_SIDE};
+    for (int32_t i = 0; i < count; i++) {
+        da_size sides = da_least_sides(&items[i]);
+        smallest = (da_size){DA_MIN(smallest.w, sides.w), DA_MIN(smallest.h, sides.h)};
+    }
+    return smallest;
+}
+
 da_size da_least_extent(const da_item *items, int32_t count) {
     da_size least = {1, 1};
     for (int32_t i = 0; i < count; i++) {
@@ -55,13 +64,14 @@ static int64_t least_single_page(const da_job *job, da_size least, int64_t area)
     return best;
 }
 
-int64_t da_least_area(const da_job *job, const da_item *items, int32_t count, int32_t pages) {
+int64_t da_least_area(const da_job *job, const da_item *items, int32_t count, int32_t pages,
+                      int32_t least_pages) {
     const da_page_rules *rules = &job->options->page;
     if (count == 0) return 0;
     if (job->strip)
         return da_side_for(job, job->page.w) *
                da_side_for(job, da_least_height(items, count, job->page.w));
-    if (!rules->shrink) return da_least_pages(job, items, count) * area_of_page(job, job->page);
+    if (!rules->shrink) return least_pages * area_of_page(job, job->page);
 
     int64_t cells = da_total_area(items, count), bare = 0;
     da_size least = da_least_extent(items, count);
@@ -69,6 +79,12 @@ int64_t da_least_area(const da_job *job, const da_item *items, int32_t count, in
         bare += (int64_t)(items[i].w - job->gap) * (items[i].h - job->gap);
     if (pages == 1 && (rules->power_of_two || rules->square))
         return least_single_page(job, least, cells);
+    /* Two halved pages hold no more than one, so only the last of the fewest pages can be smaller.
+     */
+    int64_t beyond = cells - (int64_t)(pages - 1) * job->page.w * job->page.h;
+    if (rules->power_of_two && beyond > (int64_t)job->gap * (job->page.w + job->page.h))
+        return (pages - 1) * area_of_page(job, job->page) +
+               least_single_page(job, (da_size){1, 1}, beyond);
     /* The padding of the last row and column hangs over the edge of each page. */
     int64_t overhang = (int64_t)pages * job->gap * (job->page.w + job->page.h);
     int64_t area = DA_MAX(cells - overhang, bare) * job->options->align * job->options->align;

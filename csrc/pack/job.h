@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     da_item *items; /* job->count of them, in any order */
     int32_t page_count;
+    int32_t least_pages; /* a lower bound that the packer found on its way, or 0 */
 } da_plan;
 
 static inline int32_t da_area(const da_item *item) { return item->w * item->h; }
@@ -78,13 +79,16 @@ da_status da_sort_by_place(da_item *items, int32_t count);
 /* bounds.c */
 
 int64_t da_total_area(const da_item *items, int32_t count);
+/* None of the items is narrower, or lower, however it lies. */
+da_size da_smallest(const da_item *items, int32_t count);
 /* No page that holds each of the items is narrower, or lower. */
 da_size da_least_extent(const da_item *items, int32_t count);
 int32_t da_least_pages(const da_job *job, const da_item *items, int32_t count);
 /* The least height, in cells, of a strip this wide. */
 int64_t da_least_height(const da_item *items, int32_t count, int32_t width);
-/* The least area, in texels, of any layout on `pages` pages or fewer. */
-int64_t da_least_area(const da_job *job, const da_item *items, int32_t count, int32_t pages);
+/* The least area, in texels, of any layout on `least_pages` to `pages` pages. */
+int64_t da_least_area(const da_job *job, const da_item *items, int32_t count, int32_t pages,
+                      int32_t least_pages);
 
 /* one_pass.c */
 

@@ -43,7 +43,8 @@ da_status da_sort_items(da_item *items, int32_t count, da_order order, const int
         giant.w = giant.h = (int16_t)DA_MAX(giant.w, DA_MAX(items[i].w, items[i].h));
     uint32_t span = giant.w + 1, top = size_key(&giant, order, span);
     for (int32_t i = 0; i < count; i++) {
-        uint32_t key = ranks ? (uint32_t)ranks[items[i].id] : top - size_key(&items[i], order, span);
+        uint32_t key =
+            ranks ? (uint32_t)ranks[items[i].id] : top - size_key(&items[i], order, span);
         entries[i] = (da_keyed){key, i};
     }
     arrange(items, count, entries);

@@ -149,8 +149,10 @@ static da_status pack_items(const da_job *job, const da_size *sizes, da_plan *pl
     layout->culprit_fits_alone = true;
     DA_TRY(make_plan(job, plan, &layout->culprit));
     DA_TRY(write_layout(job, sizes, plan, layout));
-    layout->least_pages = da_least_pages(job, plan->items, job->count);
-    layout->least_area = da_least_area(job, plan->items, job->count, layout->page_count);
+    int32_t least_pages = da_least_pages(job, plan->items, job->count);
+    layout->least_pages = DA_MAX(least_pages, plan->least_pages);
+    layout->least_area =
+        da_least_area(job, plan->items, job->count, layout->page_count, layout->least_pages);
     return DA_OK;
 }
 
