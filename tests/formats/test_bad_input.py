@@ -1,5 +1,6 @@
 """A broken file gets an error or a fault that names it, and nothing else happens."""
 
+import gc
 import json
 import plistlib
 import random
@@ -12,7 +13,7 @@ import pytest
 import dynatlas as da
 from dynatlas.formats import FORMATS, examine
 from dynatlas.formats.limits import MAX_BYTES, MAX_DEPTH
-from made_atlas import make_atlas, make_rich_atlas
+from plain_atlas import make_atlas, make_rich_atlas
 
 BOX = {"x": 0, "y": 0, "w": 4, "h": 4}
 ELEMENT = '<SubTexture name="bad" x="0" y="0" width="4" height="4"/>'
@@ -91,6 +92,7 @@ def test_a_malformed_descriptor_is_named_with_the_cause(write, extension, text, 
     for reader in da.load, examine:
         with pytest.raises(ValueError, match=f"^{re.escape(str(path))}: .*{reason}"):
             reader(path)
+    assert gc.isenabled()
 
 
 @pytest.mark.parametrize(
@@ -134,6 +136,7 @@ def test_the_limits_are_exact(write):
         return sheet()[:-1] + r', "\\": "\"[[", "x": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
 
     assert list(da.load(write(".json", nested(MAX_DEPTH))).frames) == ["bad"]
+    assert da.load(write(".json", sheet(note="[" * 3_000_000, more=[[1]]))).frames
     with pytest.raises(ValueError, match="nested"):
         da.load(write(".json", nested(MAX_DEPTH + 1)))
     with (path := write(".json", sheet())).open("ab") as file:

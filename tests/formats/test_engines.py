@@ -11,7 +11,7 @@ import dynatlas as da
 import engines
 from chromium import open_page
 from dynatlas.formats import FORMATS
-from made_atlas import make_atlas, make_rich_atlas
+from plain_atlas import make_atlas, make_rich_atlas
 
 PAIRS = [
     ("json-hash", "pixi"),

@@ -5,7 +5,7 @@ import pytest
 
 import dynatlas as da
 from dynatlas.formats import atlas_files, find_atlases, is_descriptor
-from made_atlas import assert_shows, make_atlas
+from plain_atlas import assert_shows, make_atlas
 
 EXTENSIONS = [".json", ".plist", ".atlas", ".xml", ".tres", ".css"]
 

@@ -10,7 +10,7 @@ import pytest
 
 import dynatlas as da
 from dynatlas.formats import examine, find_atlases
-from made_atlas import assert_shows, make_atlas
+from plain_atlas import assert_shows, make_atlas
 
 # Frames, and how many of them are rotated and trimmed.
 SAMPLES = {
@@ -202,6 +202,8 @@ def test_a_polygon_is_cut_out_without_its_neighbour(load, tmp_path):
         assert atlas.extract("a")[..., 3].tolist() == [[9, 9, 9, 0], [9, 9, 0, 0], [9, 0, 0, 0]]
         with pytest.raises(ValueError, match=r"'a'.*polygon"):
             atlas.save(tmp_path / "b.json")
+        repacked = da.load(da.build(atlas).save(tmp_path / "b.json")[0])
+        np.testing.assert_array_equal(repacked.extract("a")[..., 3], atlas.extract("a")[..., 3])
 
 
 def test_spine_turns_by_any_quarter(load):

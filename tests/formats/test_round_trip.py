@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import dynatlas as da
 from dynatlas.formats import FORMATS, format_for
-from made_atlas import assert_shows, make_atlas, make_rich_atlas
+from plain_atlas import assert_shows, make_atlas, make_rich_atlas
 
 JSON = ["json-hash", "json-array", "phaser"]
 SPINE = ["spine", "spine3", "spine4"]
@@ -230,6 +230,11 @@ def test_other_refusals(tmp_path):
     with pytest.raises(ValueError, match=r"'lost'.*'nobody'"):
         atlas.save(tmp_path / "ui.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_colon_in_the_name_is_no_drive(tmp_path):
+    atlas, sources = make_atlas()
+    assert_shows(da.load(atlas.save(tmp_path / "a:b.json")[0]), sources)
 
 
 def test_the_extension_chooses_the_format():

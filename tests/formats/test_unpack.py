@@ -13,7 +13,7 @@ import dynatlas as da
 from dynatlas.cli import main
 from dynatlas.formats import unpack
 from dynatlas.formats.names import file_names
-from made_atlas import make_atlas
+from plain_atlas import make_atlas
 
 
 def pixels(path):

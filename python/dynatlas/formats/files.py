@@ -5,6 +5,7 @@ import stat
 from collections.abc import Iterable
 from importlib import import_module
 from os import PathLike
+from os.path import isfile, realpath
 from pathlib import Path, PureWindowsPath
 
 from .limits import MAX_BYTES
@@ -70,7 +71,7 @@ def linked_file(path: Path, name: str) -> Path:
         raise ValueError(f"{path}: {name!r} is not a file name")
     link = PureWindowsPath(name)
     # Exporters leave backslashes and absolute paths of the artist's machine.
-    return path.parent / (link.name if link.anchor else link.as_posix())
+    return path.parent / (link.name if link.root else link.as_posix())
 
 
 def page_file(path: Path, sheet: Sheet) -> Path:
@@ -80,10 +81,12 @@ def page_file(path: Path, sheet: Sheet) -> Path:
 def read_descriptors(path: Path) -> dict[Path, Descriptor]:
     """The descriptor at `path`, then those of the atlas' other pages."""
     descriptors = {path: read_descriptor(path)}
+    seen = {realpath(path)}
     for name in descriptors[path].related:
-        if (sibling := linked_file(path, name)) not in descriptors:
-            if not sibling.is_file():
+        if (key := realpath(sibling := linked_file(path, name))) not in seen:
+            if not isfile(sibling):  # noqa: PTH113 (no error for a name that is too long)
                 raise FileNotFoundError(f"{path}: its related descriptor {sibling} is missing")
+            seen.add(key)
             descriptors[sibling] = read_descriptor(sibling)
     return descriptors
 

@@ -71,11 +71,14 @@ def _check_depth(data: bytes) -> None:
     others = bytes(set(range(256)) - set(b'"[]{}'))
     # Dropping pairs of quotes leaves every bracket on its side of the strings.
     marks = np.frombuffer(data.translate(None, others).replace(b'""', b""), np.uint8)
-    quotes = marks == ord('"')
-    brackets = marks[~(quotes | np.logical_xor.accumulate(quotes))]
-    steps = (brackets & 2).view(np.int8) - 1  # This bit is set in [ and {, and clear in ] and }.
-    if steps.cumsum(dtype=np.int32).max(initial=0) > MAX_DEPTH:
-        raise ValueError(TOO_DEEP)
+    depth, in_string = 0, False
+    for part in np.split(marks, range(2**20, len(marks), 2**20)):  # Little memory, early refusal.
+        quotes = part == ord('"')
+        brackets = part[~quotes & (np.logical_xor.accumulate(quotes) == in_string)]
+        steps = (brackets & 2).view(np.int8) - 1  # The bit is set in [ and {, not in ] and }.
+        if depth + steps.cumsum().max(initial=0) > MAX_DEPTH:
+            raise ValueError(TOO_DEEP)
+        depth, in_string = depth + steps.sum(), in_string ^ bool(quotes.sum() % 2)
 
 
 def _refuse_repeated_frames(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

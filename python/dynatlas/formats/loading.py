@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+from os.path import isfile, realpath
 from pathlib import Path
 from typing import NamedTuple
 
 from ..animations import numbered_animations
 from ..atlas import Atlas, Frame
 from ..images import MAX_TEXELS, Image, read_image
+from ..parallel import parallel_map
 from .files import MALFORMED, explain, page_file, read_descriptors
 from .limits import MAX_STRETCH
 from .model import Descriptor, Sheet, Size, check
@@ -76,10 +78,11 @@ def examine(path: str | PathLike[str]) -> tuple[Atlas, list[Fault]]:
     descriptors = read_descriptors(Path(path))
     first = descriptors[Path(path)]
     atlas = Atlas([], {}, scale=first.scale, premultiplied=first.premultiplied, filter=first.filter)
-    loader = _Loader(atlas)
     for file, descriptor in descriptors.items():
         if (descriptor.scale, descriptor.premultiplied) != (atlas.scale, atlas.premultiplied):
             raise ValueError(f"{file}: its scale or premultiplied alpha differs from {path}'s")
+    loader = _Loader(atlas, _read_pages(descriptors))
+    for file, descriptor in descriptors.items():
         for sheet in descriptor.sheets:
             loader.add_page(file, descriptor, sheet)
             loader.add_frames(file, descriptor, sheet)
@@ -90,25 +93,39 @@ def examine(path: str | PathLike[str]) -> tuple[Atlas, list[Fault]]:
     return atlas, loader.faults
 
 
+def _read_pages(descriptors: dict[Path, Descriptor]) -> dict[str, Image]:
+    """Pages by their real paths. A file is decoded once, however often it is named."""
+    users: dict[str, tuple[Path, Path]] = {}
+    for file, descriptor in descriptors.items():
+        for sheet in descriptor.sheets:
+            if not isfile(source := page_file(file, sheet)):  # noqa: PTH113 (never raises)
+                raise FileNotFoundError(f"{file}: its page {source} is missing")
+            users.setdefault(realpath(source), (file, source))
+
+    def read(key: str) -> Image:
+        file, source = users[key]
+        try:
+            return read_image(source)
+        except (OSError, ValueError) as error:
+            kind = OSError if isinstance(error, OSError) else ValueError
+            raise kind(f"{file}: its page cannot be read: {error}") from None
+
+    return dict(zip(users, parallel_map(read, list(users)), strict=True))
+
+
 class _Loader:
-    def __init__(self, atlas: Atlas) -> None:
+    def __init__(self, atlas: Atlas, images: dict[str, Image]) -> None:
         self.atlas = atlas
         self.faults: list[Fault] = []
-        self._images: dict[Path, Image] = {}  # A file is decoded once, however often it is named.
+        self._images = images
+        self._unused = set(images)
         self._copies: Counter[str] = Counter()
 
     def add_page(self, file: Path, descriptor: Descriptor, sheet: Sheet) -> None:
         source = page_file(file, sheet)
-        try:
-            if not source.is_file():
-                raise FileNotFoundError(f"{source} is missing")
-            if is_new := (key := source.resolve()) not in self._images:
-                self._images[key] = read_image(source)
-        except OSError as error:
-            raise type(error)(f"{file}: its page cannot be read: {error}") from None
-        except ValueError as error:
-            raise ValueError(f"{file}: its page cannot be read: {error}") from None
-        image = self._images[key]
+        image = self._images[key := realpath(source)]
+        is_new = key in self._unused  # Stretching one file again and again would have no bound.
+        self._unused.discard(key)
         height, width = image.shape[:2]
         if sheet.size and sheet.size != (width, height):
             reason = (

@@ -103,7 +103,7 @@ def as_flag(value: object, what: str) -> bool:
 
 def as_number(value: Any) -> float:
     try:
-        if not isinstance(value, bool) and isfinite(number := float(value)):
+        if type(value) is not bool and isfinite(number := float(value)):
             return number
     except (ValueError, TypeError, OverflowError):
         pass

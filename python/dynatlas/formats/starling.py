@@ -1,5 +1,7 @@
 """The XML of Starling and Sparrow."""
 
+from functools import lru_cache
+
 from ..atlas import Atlas, Frame
 from .model import (
     WHOLE,
@@ -55,9 +57,16 @@ def _decode(entry: dict[str, str], page: int, page_size: Size) -> Frame:
         offset = -WHOLE[entry.get("frameX", "0")], -WHOLE[entry.get("frameY", "0")]
     pivot = None
     if ("pivotX" in entry or "pivotY" in entry) and 0 not in source_size:
-        x, y = as_number(entry.get("pivotX", 0)), as_number(entry.get("pivotY", 0))
-        pivot = round(x / source_size[0], 15), round(y / source_size[1], 15)
+        pivot = (
+            _share(entry.get("pivotX", "0"), source_size[0]),
+            _share(entry.get("pivotY", "0"), source_size[1]),
+        )
     return Frame(page, rect, rotation, offset, source_size, page_size, pivot)
+
+
+@lru_cache(maxsize=4096)  # Rounding is slow, and pivots repeat.
+def _share(texels: str, side: int) -> float:
+    return round(as_number(texels) / side, 15)
 
 
 def write(atlas: Atlas, pages: list[Page]) -> dict[str, str]:
