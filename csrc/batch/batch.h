@@ -26,7 +26,7 @@ typedef struct {
 
 /* Changes each node's part so that the edges between parts weigh little, and no part holds more
  * area than its capacity. If it finds no such way, the excess is as small as it could make it.
- * A part of capacity 0 is closed: it takes no node, and those in it should be anchored. */
+ * A part of capacity 0 takes no node. */
 da_status da_partition(const da_graph *graph, const int64_t *capacities, int32_t part_count,
                        uint64_t seed, int32_t *parts);
 

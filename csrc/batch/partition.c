@@ -82,8 +82,7 @@ static void improve(search *self, const da_graph *graph, double heat, double lee
     for (int32_t part = 0; part < self->part_count; part++)
         self->room[part] =
             self->capacities[part] + (int64_t)(leeway * (double)area / DA_MAX(graph->count, 1));
-    for (int32_t i = 0; i < graph->count; i++)
-        if (self->capacities[parts[i]] > 0) self->room[parts[i]] -= graph->areas[i];
+    for (int32_t i = 0; i < graph->count; i++) self->room[parts[i]] -= graph->areas[i];
 
     size_t bytes = graph->count * sizeof *parts;
     double noise = heat * (double)weight / (double)(edges + 1);
@@ -117,7 +116,7 @@ static da_status solve_clusters(search *self, const da_graph *graph, int level, 
     da_graph coarse;
     da_status status = da_coarsen(graph, parts, largest / 3, &self->random, clusters, &coarse);
     *solved = status == DA_OK && coarse.count < graph->count &&
-              coarse.first[coarse.count] < 0.95 * (double)graph->first[graph->count];
+              20 * coarse.first[coarse.count] < 19 * graph->first[graph->count];
     if (*solved) {
         for (int32_t i = 0; i < graph->count; i++)
             if (graph->anchored[i] == coarse.anchored[clusters[i]])

@@ -44,13 +44,18 @@ static const uint8_t corner_edges[2][2][2][8] = {FLIPS(UPRIGHT), FLIPS(TURNED)};
 enum { BLOCK = 128 };
 
 #define CONVERT(type)                                                                              \
-    for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)DA_ROW(type, places->rects, first)[k]
+    for (size_t i = 0; i < count; i++)                                                             \
+        for (size_t k = 0; k < 4; k++)                                                             \
+    rects[4 * i + k] = (float)DA_ROW(type, places->rects, first)[4 * i + k]
 
 /* Reads rectangles as floats, and returns how many come before the first bad one. */
 static size_t read_block(const da_places *places, size_t first, size_t count, float *rects) {
-    if (places->rect_type == DA_INT32) CONVERT(int32_t);
-    if (places->rect_type == DA_INT64) CONVERT(int64_t);
-    if (places->rect_type == DA_FLOAT64) CONVERT(double);
+    if (places->rect_type == DA_INT32)
+        CONVERT(int32_t);
+    else if (places->rect_type == DA_INT64)
+        CONVERT(int64_t);
+    else
+        CONVERT(double);
     static const float least[4] = {-FLT_MAX, -FLT_MAX, 0, 0};
     int good[4] = {1, 1, 1, 1};
     for (size_t i = 0; i < count; i++)

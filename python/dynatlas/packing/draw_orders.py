@@ -23,7 +23,7 @@ EXTRA_PAGE = 0.1
 PRICES = (0.5, 2, 5, 16, 64)
 """Of a texel, relative to the order-blind layout's breaks for each texel."""
 SEEDS = 4
-MOST_PAIRS = 48
+MIXED_SHARES = (0.15, 0.3, 0.5, 0.7)
 
 
 def assign_pages(
@@ -79,7 +79,6 @@ class _Search:
                 self.raise_price(parts, whole=True)
             if self.content():
                 return
-        self.trade_in_pairs()
 
     def content(self) -> bool:
         return 4 * self.traffic.breaks(self.parts(self.best)) <= self.blind_breaks
@@ -97,33 +96,30 @@ class _Search:
         return min(tries, key=rank)
 
     def raise_price(self, parts: Parts, whole: bool) -> None:
-        everything = np.ones(len(parts), np.bool_)
         for price in PRICES if self.maker.fills_gaps else PRICES[:1]:
-            pages = self.maker.make(everything, parts, price * self.unit, whole)
-            if pages is None or self.offer(pages):
+            pages = self.maker.make(parts, price * self.unit, whole)
+            if pages is None:
+                return
+            allowed = self.offer(pages)
+            if not allowed or len(pages) > self.page_count:
+                self.mix_the_worst(pages)
+            if allowed:
                 return
 
-    def trade_in_pairs(self) -> None:
-        """Share out two pages at a time. That gains less, but needs no area to spare elsewhere."""
-        tried: set[bytes] = set()
-        capacities = np.full(2, self.maker.full, np.int64)
-        for seed in range(min(MOST_PAIRS, 4 * self.page_count)):
-            parts = self.parts(self.best)
-            for a, b in self.traffic.busiest_pairs(parts):
-                chosen = (parts == a) | (parts == b)
-                if chosen.tobytes() not in tried:
-                    break
-            else:
+    def mix_the_worst(self, pages: list[Page]) -> None:
+        """Give up the pages that save the fewest breaks for their waste, until the limits hold."""
+        parts = self.parts(pages)
+        waste = [page.area for page in pages] - self.traffic.loads(parts, len(pages))
+        merit = (1 + self.traffic.savings(parts, len(pages))) / np.maximum(waste, 1)
+        ranked = [pages[k] for k in np.argsort(merit, kind="stable")]
+        loose = [page for page in ranked if page.number < 0]
+        pinned = [page for page in ranked if page.number >= 0]
+        for count in sorted({max(round(share * len(loose)), 2) for share in MIXED_SHARES}):
+            if count > len(loose):
                 return
-            tried.add(chosen.tobytes())
-            anchored = ~chosen | (self.maker.homes >= 0)
-            halves = (parts == b).astype(np.int32)
-            halves = self.traffic.among(chosen).share_out(halves, capacities, anchored, seed)
-            others = [page for k, page in enumerate(self.best) if k not in (a, b)]
-            for price in PRICES[1::2]:
-                pages = self.maker.make(chosen, halves, price * self.unit, whole=False)
-                if pages is None or self.offer(others + pages):
-                    break
+            mixed = pinned + loose[count:] + self.maker.mix(loose[:count])
+            if self.offer(mixed) and len(mixed) <= self.page_count:
+                return
 
     def offer(self, pages: list[Page]) -> bool:
         """Keep `pages` if they are the best so far. Returns whether they obey the limits."""

@@ -15,6 +15,9 @@ from .pack import pack
 from .traffic import Mask, Parts, Traffic
 
 SHEDDINGS = 8
+WINDOW = 32
+"""The shares that take part at one time. It keeps the work for each page from growing."""
+MOST_FILLERS = 600
 
 
 class Page(NamedTuple):
@@ -64,74 +67,85 @@ class PageMaker:
         self.homes[self.node[list(fixed)]] = [place[0] for place in fixed.values()]
         self.full = int(np.bincount(blind.page, each).max())
         """The most area that a page is known to hold."""
-        self.sizes, self.fixed, self.options = sizes, fixed, options
+        self.sizes, self.groups, self.fixed, self.options = sizes, groups, fixed, options
         self.rotate = np.zeros(len(sizes), np.bool_) if rotate is None else rotate
         strategy = options["strategy"]
         self.fills_gaps = isinstance(strategy, str) and strategy.startswith(("auto", "maxrects"))
         self._packed: dict[bytes, Layout] = {}
 
-    def make(self, waiting: Mask, parts: Parts, price: float, whole: bool) -> list[Page] | None:
-        """Pages for the `waiting` nodes, starting from `parts`. None if a share cannot be packed.
+    def make(self, parts: Parts, price: float, whole: bool) -> list[Page] | None:
+        """Pages for all nodes, starting from their `parts`. None if a share cannot be packed.
 
         `price` is the breaks that one texel is worth. Unless pages must be `whole`, one may stay
         smaller than it could be.
         """
-        pages = []
-        waiting, traffic = waiting.copy(), self.traffic
+        pages, parts = [], parts.copy()
+        waiting = np.ones(len(parts), np.bool_)
         while waiting.any():
-            traffic = traffic.among(waiting)
-            parts = self._regroup(traffic, waiting, parts)
-            # Large rectangles leave gaps, so they go first, while there is plenty to fill them.
-            lead = int(np.argmax(self.largest * waiting))
-            shed = self._shed(traffic, waiting, parts, lead)
-            if shed is None:
-                return None
-            parts, page = shed
-            home = int(self.homes[self.node[page.members]].max())
-            waiting[self.node[page.members]] = False
-            if self.fills_gaps:
-                costs = traffic.losses(parts, parts[lead]) - price * traffic.areas
-                page = self._fill(
-                    page, waiting & self.single & (self.homes < 0), costs, price, whole
-                )
-                waiting[self.node[page.members]] = False
-            pages.append(page._replace(number=home))
+            shares = np.unique(parts[waiting])
+            traffic = self.traffic.among(waiting & (parts <= shares[:WINDOW][-1]))
+            local = np.searchsorted(shares, parts[traffic.nodes]).astype(np.int32)
+            for _ in range(WINDOW // 2):
+                made = self._next_page(traffic, self._regroup(traffic, local), price, whole)
+                if made is None:
+                    return None
+                pages.append(made[0])
+                waiting[self.node[made[0].members]] = False
+                left = waiting[traffic.nodes]
+                if not left.any():
+                    break
+                traffic, local = traffic.among(left), made[1][left]
+            else:  # Numbers below 0 put what is left at the front of the next window.
+                parts[traffic.nodes] = local - local.max() - 1
         return pages
 
-    def _regroup(self, traffic: Traffic, waiting: Mask, parts: Parts) -> Parts:
-        """Dissolve the smallest share if the others have room for it."""
-        loads = traffic.loads(parts, 0)
-        movable = (loads > 0) & (np.bincount(parts, waiting & (self.homes >= 0)) == 0)
-        if not movable.any() or loads.sum() > (np.count_nonzero(loads) - 1) * self.full:
-            return parts.copy()
-        smallest = np.flatnonzero(movable)[np.argmin(loads[movable])]
-        capacities = np.where(loads > 0, self.full, 0)
-        capacities[smallest] = 0
-        heir = np.argmax(np.where(capacities > 0, capacities - loads, -np.inf))
-        parts = np.where(parts == smallest, heir, parts).astype(np.int32)
-        return traffic.share_out(parts, capacities, ~waiting | (self.homes >= 0))
+    def mix(self, pages: list[Page]) -> list[Page]:
+        """Pack the contents of `pages` together, with no regard for draw orders."""
+        members = np.sort(np.hstack([page.members for page in pages]))
+        layout = self._pack(members, groups=None if self.groups is None else self.groups[members])
+        return [page_of(layout, k, members) for k in range(len(layout.page_sizes))]
 
-    def _shed(
-        self, traffic: Traffic, waiting: Mask, parts: Parts, lead: int
-    ) -> tuple[Parts, Page] | None:
-        """Move nodes out of the share of `lead` until it fits one page."""
-        part = parts[lead]
+    def _regroup(self, traffic: Traffic, parts: Parts) -> Parts:
+        """Dissolve the smallest share if the others have room for it."""
+        loads, pinned = traffic.loads(parts, 0), self.homes[traffic.nodes] >= 0
+        movable = np.flatnonzero((loads > 0) & (np.bincount(parts, pinned) == 0))
+        if not len(movable) or loads.sum() > (np.count_nonzero(loads) - 1) * self.full:
+            return parts
+        capacities = np.where(loads > 0, self.full, 0)
+        capacities[movable[np.argmin(loads[movable])]] = 0
+        return traffic.share_out(parts, capacities, pinned)
+
+    def _next_page(
+        self, traffic: Traffic, parts: Parts, price: float, whole: bool
+    ) -> tuple[Page, Parts] | None:
+        """One page, and the parts of the nodes after its share has shed what did not fit."""
+        # Large rectangles leave gaps, so they go first, while there is plenty to fill them.
+        lead = np.argmax(self.largest[traffic.nodes])
+        part, homes = parts[lead], self.homes[traffic.nodes]
         for attempt in range(SHEDDINGS):
-            inside = waiting & (parts == part)
-            members = np.flatnonzero(inside[self.node])
+            inside = parts == part
+            members = np.flatnonzero(np.isin(self.node, traffic.nodes[inside], kind="table"))
             layout = self._pack_alone(members)
             if len(layout.page_sizes) == 1:
-                return parts, page_of(layout, 0, members)
+                break
             loads = traffic.loads(parts, parts.max() + 2)
             capacities = np.where(loads > 0, np.maximum(loads, self.full), 0)
             capacities[-1] = self.full
             spilt = layout.rects[layout.page > 0, 2:].prod(axis=1, dtype=np.int64).sum()
             step = self.full << attempt
             capacities[part] = max(loads[part] - np.clip(spilt, step // 100, step // 25), 1)
-            anchored = ~inside | (self.homes >= 0)
+            anchored = ~inside | (homes >= 0)
             anchored[lead] = True
             parts = traffic.share_out(parts, capacities, anchored)
-        return None
+        else:
+            return None
+        page = page_of(layout, 0, members)
+        if self.fills_gaps:
+            costs = traffic.losses(parts, part) - price * traffic.areas
+            worthy = (costs < 0) & ~inside & (homes < 0) & self.single[traffic.nodes]
+            worthy &= traffic.areas <= self.full - traffic.areas[inside].sum()
+            page = self._fill(page, traffic.nodes[worthy], costs[worthy], price, whole)
+        return page._replace(number=int(homes[inside].max())), parts
 
     def _pack_alone(self, members: NDArray[np.intp]) -> Layout:
         key = members.tobytes()
@@ -145,13 +159,19 @@ class PageMaker:
         return pack(self.sizes[members], rotate=self.rotate[members], **self.options | changes)
 
     def _fill(
-        self, page: Page, free: Mask, costs: NDArray[np.float64], price: float, whole: bool
+        self,
+        page: Page,
+        nodes: NDArray[np.intp],
+        costs: NDArray[np.float64],
+        price: float,
+        whole: bool,
     ) -> Page:
-        """Add `free` nodes whose cost is below 0, to the page as it is or at its largest."""
-        nodes = np.flatnonzero(free & (costs < 0))
+        """Add what fits of `nodes`, the cheapest first, to the page as it is or at its largest."""
         if not len(nodes):
             return page
-        spare = self.leaders[nodes[np.argsort(costs[nodes], kind="stable")]]
+        # Taking every so many keeps fillers of all sizes.
+        order = np.argsort(costs, kind="stable")[:: 1 + len(nodes) // MOST_FILLERS]
+        spare = self.leaders[nodes[order]]
         places = zip(page.rects[:, :2].tolist(), page.rotated.tolist(), strict=True)
         pins = {k: (0, x, y, turned) for k, ((x, y), turned) in enumerate(places)}
 
@@ -161,13 +181,13 @@ class PageMaker:
             return page_of(self._pack(members, page=size, fixed=pins, **one_pass), 0, members)
 
         def cost(each: Page) -> float:
-            added = self.node[each.members[len(page.members) :]]
+            added = np.searchsorted(nodes, self.node[each.members[len(page.members) :]])
             return float(costs[added].sum()) + price * each.area
 
         grown = filled(self.options["page"], spare)
         if whole:
             return grown
-        # What is smaller than a member has the room to lie upright within the page's margins.
+        # Only what lies within the members' extent is sure to fit the smaller page.
         inner = page.rects[:, :2].min(axis=0), (page.rects[:, :2] + page.rects[:, 2:]).max(axis=0)
         small = spare[(self.sizes[spare] <= inner[1] - inner[0]).all(axis=1)]
         return min(grown, filled(page.size, small), key=cost)

@@ -28,6 +28,8 @@ def steps_of(draw_orders: Iterable[Iterable[int]], count: int) -> NDArray[np.int
 class Traffic(NamedTuple):
     """Nodes with areas, and weighted edges that are listed at both ends, sorted by source."""
 
+    nodes: NDArray[np.intp]
+    """The number that each has in the whole graph."""
     areas: Longs
     sources: NDArray[np.int32]
     targets: NDArray[np.int32]
@@ -38,14 +40,14 @@ class Traffic(NamedTuple):
         a, b = steps[:, steps[0] != steps[1]].astype(np.int64)
         edges, weights = np.unique(np.hstack([a << 32 | b, b << 32 | a]), return_counts=True)
         sources, targets = (edges >> 32).astype(np.int32), (edges & 0xFFFFFFFF).astype(np.int32)
-        return Traffic(areas, sources, targets, weights.astype(np.int64))
+        return Traffic(np.arange(len(areas)), areas, sources, targets, weights.astype(np.int64))
 
-    def among(self, nodes: Mask) -> "Traffic":
-        """The same graph, but the other nodes have no area and no edges."""
-        kept = nodes[self.sources] & nodes[self.targets]
-        return Traffic(
-            self.areas * nodes, self.sources[kept], self.targets[kept], self.weights[kept]
-        )
+    def among(self, chosen: Mask) -> "Traffic":
+        """The graph of the `chosen` nodes alone."""
+        kept = chosen[self.sources] & chosen[self.targets]
+        numbers = np.cumsum(chosen, dtype=np.int32) - 1
+        sources, targets = numbers[self.sources[kept]], numbers[self.targets[kept]]
+        return Traffic(self.nodes[chosen], self.areas[chosen], sources, targets, self.weights[kept])
 
     def breaks(self, parts: Parts) -> int:
         return int(self.weights[parts[self.sources] != parts[self.targets]].sum()) // 2
@@ -59,15 +61,13 @@ class Traffic(NamedTuple):
         change = (parts[self.sources] == theirs).astype(np.int8) - (theirs == part)
         return np.bincount(self.sources, self.weights * change, len(parts)).astype(np.float64)
 
-    def busiest_pairs(self, parts: Parts) -> list[tuple[int, int]]:
-        """The pairs of parts with breaks between them, most first."""
-        a, b = parts[self.sources].astype(np.int64), parts[self.targets]
-        pairs, which = np.unique((a << 32 | b)[a < b], return_inverse=True)
-        order = np.argsort(-np.bincount(which, self.weights[a < b]), kind="stable")
-        return [divmod(pair, 1 << 32) for pair in pairs[order].tolist()]
+    def savings(self, parts: Parts, count: int) -> NDArray[np.float64]:
+        """The steps that stay within each part."""
+        own = parts[self.sources]
+        return np.bincount(own, self.weights * (own == parts[self.targets]), count) / 2
 
     def share_out(self, parts: Parts, capacities: Longs, anchored: Mask, seed: int = -1) -> Parts:
         """Parts within `capacities` and with few breaks. With no seed, few nodes move."""
-        first = np.searchsorted(self.sources, np.arange(len(parts) + 1, dtype=np.int32))
-        graph = first.astype(np.int64), self.targets, self.weights, self.areas, anchored
+        first = np.cumsum(np.bincount(self.sources + 1, minlength=len(parts) + 1), dtype=np.int64)
+        graph = first, self.targets, self.weights, self.areas, anchored
         return _core.partition(graph, capacities, parts, seed)
