@@ -115,12 +115,18 @@ static da_status transpose(search *self, line *own) {
     return da_sort_by_place(own->best.items, job->count);
 }
 
-/* The beam is better at widths than at heights, so tall, thin items pack best from the side. */
+/* The beam is better at widths than at heights, so tall, thin items pack best from the side. But
+ * equal sizes then lie in columns, which deflate worse than rows, so it takes a clear gain. */
 static da_status choose_direction(search *self, line *own) {
-    da_cost downward = da_plan_cost(&self->job, &own->best);
+    const da_job *job = &self->job;
+    da_cost bar = da_plan_cost(job, &own->best);
+    if (own->best.page_count > 0) {
+        int32_t pages = own->best.page_count;
+        bar.area -= (bar.area - da_least_area(job, own->best.items, job->count, pages, pages)) / 4;
+    }
     DA_TRY(transpose(self, own));
     DA_TRY(new_plan(self, own, 0, 0));
-    own->sideways = da_is_cheaper(da_plan_cost(&self->job, &own->best), downward);
+    own->sideways = da_is_cheaper(da_plan_cost(job, &own->best), bar);
     return transpose(self, own);
 }
 
