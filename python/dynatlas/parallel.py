@@ -52,4 +52,6 @@ def parallel_map(
             helper.join()
     if errors:
         raise errors[min(errors)]
+    if progress is not None:
+        progress(1.0)
     return results
