@@ -1,4 +1,4 @@
-"""da.Allocator beside etagere and guillotiere: density and speed on the stream tasks. Needs cargo."""
+"""da.Allocator beside etagere and guillotiere on the stream tasks. Needs cargo."""
 
 import argparse
 from collections import OrderedDict
@@ -123,7 +123,9 @@ def main():
     parser.add_argument("--seed", type=int, default=1, help="of the streams")
     stream_tables(parser.parse_args().seed)
     print_table(["Occupancy / uploads / time per upload", *ALLOCATORS], trace_rows())
-    print_table(["allocate", "One call", "In a batch", "Added"], map(call_row, ("maxrects", "shelf")))
+    print_table(
+        ["allocate", "One call", "In a batch", "Added"], map(call_row, ("maxrects", "shelf"))
+    )
 
 
 if __name__ == "__main__":

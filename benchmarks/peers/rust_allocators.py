@@ -25,7 +25,9 @@ def library():
     command = ["cargo", "build", "--release", "--locked", "--quiet", "--target-dir", "target"]
     subprocess.run(command, cwd=CRATE, env=environment, check=True)
     built = (CRATE / "target/release").glob("*peer_allocators.*")
-    return ctypes.CDLL(next(str(path) for path in built if path.suffix in (".so", ".dylib", ".dll")))
+    return ctypes.CDLL(
+        next(str(path) for path in built if path.suffix in (".so", ".dylib", ".dll"))
+    )
 
 
 class RustAllocator:

@@ -62,8 +62,41 @@ static PyArrayObject *as_doubles(PyObject *object, const char *name, int columns
     return (PyArrayObject *)doubles;
 }
 
+/* The usual input, a plain int32 or int64 array, in one pass. NULL, with no error set, for any
+ * other and for a value out of range. */
+static PyArrayObject *plain_rows(PyObject *object, int columns, int32_t low, int32_t high) {
+    PyArrayObject *given = (PyArrayObject *)object;
+    if (!PyArray_Check(object) || !PyArray_ISCARRAY_RO(given) || !PyArray_ISSIGNED(given) ||
+        PyArray_ITEMSIZE(given) < 4 || PyArray_NDIM(given) != (columns ? 2 : 1) ||
+        (columns && PyArray_DIM(given, 1) != columns))
+        return NULL;
+    PyObject *rows = PyArray_SimpleNew(PyArray_NDIM(given), PyArray_DIMS(given), NPY_INT32);
+    if (!rows) {
+        PyErr_Clear();
+        return NULL;
+    }
+    int32_t *out = PyArray_DATA((PyArrayObject *)rows);
+    npy_intp count = PyArray_SIZE(given);
+    uint64_t outside = 0;
+    if (PyArray_ITEMSIZE(given) == 4) {
+        memcpy(out, PyArray_DATA(given), count * sizeof(int32_t));
+    } else {
+        const uint64_t *wide = PyArray_DATA(given);
+        for (npy_intp i = 0; i < count; i++) {
+            out[i] = (int32_t)wide[i];
+            outside |= (wide[i] + 0x80000000U) >> 32;
+        }
+    }
+    int32_t beyond = outside != 0;
+    for (npy_intp i = 0; i < count; i++) beyond |= (out[i] < low) | (out[i] > high);
+    if (beyond) Py_CLEAR(rows);
+    return (PyArrayObject *)rows;
+}
+
 PyArrayObject *int32_rows(PyObject *object, const char *name, int columns, int32_t low,
                           int32_t high) {
+    PyArrayObject *plain = plain_rows(object, columns, low, high);
+    if (plain) return plain;
     PyArrayObject *doubles = as_doubles(object, name, columns);
     if (!doubles) return NULL;
     npy_intp shape[] = {PyArray_DIM(doubles, 0), columns};

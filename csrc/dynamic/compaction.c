@@ -27,6 +27,7 @@ typedef struct {
     sketch *pages;
     int32_t count;
     int64_t budget;
+    bool ample; /* the budget covers every sprite */
 } plan;
 
 /* Lower is better: earlier pages, then higher up, then further left. */
@@ -40,20 +41,32 @@ static int by_rank(const void *first, const void *second) {
     return (a->sprite > b->sprite) - (a->sprite < b->sprite);
 }
 
-/* Takes the topmost place on the earliest page that has one. */
-static da_status settle(plan *self, mover *each) {
+/* The topmost place on the earliest page that has one. */
+static bool find_place(const plan *self, const mover *each, da_location *out) {
     da_size size = claim_size(self->atlas, each->to.rect.w, each->to.rect.h);
     for (int32_t i = 0; i < self->atlas->page_count; i++) {
-        sketch *page = &self->pages[i];
+        const sketch *page = &self->pages[i];
         da_rect claim;
         if (page->sprite_count > 0 && page->sampler != each->sampler) continue;
         if (!da_find_topmost(page->free, size, &claim)) continue;
-        each->to = location_of(self->atlas, i, claim);
-        page->sampler = each->sampler;
-        page->sprite_count++;
-        return da_maxrects_occupy(page->free, claim);
+        *out = location_of(self->atlas, i, claim);
+        return true;
     }
-    return DA_FULL;
+    return false;
+}
+
+static da_status settle(plan *self, const mover *each) {
+    sketch *page = &self->pages[each->to.page];
+    page->sampler = each->sampler;
+    page->sprite_count++;
+    return da_maxrects_occupy(page->free, claim_of(self->atlas, each->to.rect));
+}
+
+/* A tight budget is not spent on a nudge: the sprite must get clear of where it was. */
+static bool worth_moving(const plan *self, const mover *each, da_location to) {
+    da_location from = each->to;
+    return self->ample || each->paid || to.page < from.page ||
+           from.rect.y - to.rect.y >= from.rect.h || from.rect.x - to.rect.x >= from.rect.w;
 }
 
 static void drop_sketches(plan *self) {
@@ -94,6 +107,7 @@ static da_status pack_afresh(plan *self) {
     qsort(self->movers, self->count, sizeof(mover), by_rank);
     double rise = 0;
     for (mover *each = self->movers; each < self->movers + self->count; each++) {
+        if (!find_place(self, each, &each->to)) return DA_FULL;
         DA_TRY(settle(self, each));
         da_location from = each->sprite->at, to = each->to;
         if (to.page > last_page) return DA_FULL;
@@ -115,6 +129,8 @@ static da_status sink(plan *self, bool deepest_first, bool *moved) {
         da_location from = each->to;
         DA_TRY(da_release(self->pages[from.page].free, claim_of(self->atlas, from.rect)));
         self->pages[from.page].sprite_count--;
+        da_location to;
+        if (find_place(self, each, &to) && worth_moving(self, each, to)) each->to = to;
         DA_TRY(settle(self, each));
         if (depth(each->to) == depth(from)) continue;
         self->budget -= cost;
@@ -123,8 +139,8 @@ static da_status sink(plan *self, bool deepest_first, bool *moved) {
     return DA_OK;
 }
 
-static da_status make_plan(plan *self, int64_t movable_area) {
-    da_status status = self->budget >= movable_area ? pack_afresh(self) : DA_FULL;
+static da_status make_plan(plan *self) {
+    da_status status = self->ample ? pack_afresh(self) : DA_FULL;
     DA_TRY(status == DA_FULL ? sketch_pages(self) : status);
     bool moved = true;
     for (int pass = 0; moved && pass < MOST_PASSES; pass++) {
@@ -189,7 +205,8 @@ da_status da_atlas_compact(da_atlas *self, int64_t budget, da_move *moves, int32
             planned.movers[planned.count++] = (mover){each, each->at, sampler, false, 0};
             movable_area += area_of(self, each);
         }
-        status = make_plan(&planned, movable_area);
+        planned.ample = budget >= movable_area;
+        status = make_plan(&planned);
         if (status == DA_OK) *count = carry_out(&planned, held, moves);
         drop_sketches(&planned);
     }

@@ -148,6 +148,8 @@ def test_what_is_larger_than_the_page_finds_no_room(strategy):
         (lambda a: a.free_many([1.5]), TypeError, "slots"),
         (lambda a: a.grow((4, 16)), ValueError, "from 8x8"),
         (lambda a: a.allocate_many([(1, 1), (0, 0)]), ValueError, r"sizes\[1\]"),
+        (lambda a: a.allocate_many(np.int32([(1, 1), (0, 0)])), ValueError, r"sizes\[1\]"),
+        (lambda a: a.allocate_many(np.int64([(2**32 + 1, 1)])), ValueError, "4294967297"),
         (lambda a: a.replay([(1, 1), (1, 0)]), ValueError, r"operations\[1\]"),
         (lambda a: a.replay([(1, 1), (0, 1)]), ValueError, r"operations\[1\]"),
         (lambda a: a.replay([(0, 1), (1, 1)]), ValueError, r"operations\[0\]"),

@@ -126,7 +126,7 @@ class DynamicAtlas(Drawable):
         reason = "eviction is off"
         if self._evict:
             reason = "what is in the way is pinned, or in use until next_frame()"
-        return f"the atlas is at max_pages={self._max_pages}, and {reason}"
+        return f"the atlas is {self.fill:.0%} full at max_pages={self._max_pages}, and {reason}"
 
     def _forget(self, ids: Sequence[int], replaced: Hashable) -> tuple[Hashable, ...]:
         """Drop the keys of evicted sprites, and return them all but the one being replaced."""
