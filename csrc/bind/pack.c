@@ -1,6 +1,8 @@
 /* Bindings for csrc/pack. dynatlas.packing checks the options and words the errors. */
 #include "bind/plugin.h"
 
+#include <time.h>
+
 /* An "O&" converter for an optional per-rectangle array that dynatlas.packing has made. */
 static int array_or_none(PyObject *object, void *array) {
     *(PyArrayObject **)array = object == Py_None ? NULL : (PyArrayObject *)object;
@@ -21,13 +23,24 @@ static void *data_of(PyArrayObject *array, int type, npy_intp values) {
 typedef struct {
     PyThreadState *thread; /* NULL while the GIL is held */
     PyObject *poll;
+    clock_t polled;  /* when Python was last asked; 0 before the first time */
     plugin user;     /* its driver is NULL for a built-in strategy */
     int64_t *offers; /* when each rectangle was last offered; may be NULL */
     int64_t clock;
 } call;
 
+/* Taking the GIL from a busy thread costs milliseconds, too much to ask after Ctrl-C often. */
+static bool signals_due(call *self) {
+    clock_t now = clock();
+    if (self->polled == 0) self->polled = now;
+    if (now >= self->polled && now - self->polled < CLOCKS_PER_SEC / 20) return false;
+    self->polled = now;
+    return true;
+}
+
 static da_verdict poll_python(void *context, double progress) {
     call *self = context;
+    if (self->poll == Py_None && !signals_due(self)) return DA_CARRY_ON;
     if (self->thread) PyEval_RestoreThread(self->thread);
     int overtime = PyErr_CheckSignals();
     if (overtime == 0 && self->poll != Py_None) {

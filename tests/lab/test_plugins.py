@@ -161,6 +161,12 @@ def test_build_takes_a_strategy_and_names_the_sprite():
         da.build(images, strategy=answering((0, 0)))
 
 
+def test_fixed_rectangles_that_overlap_are_named():
+    fixed = {0: (0, 0, 0, False), 1: (0, 5, 5, False)}
+    with pytest.raises(da.PackError, match=r"'a' at \[0, 0, 10, 10\] and 'b' at .* overlap"):
+        da.pack(SQUARES, strategy=bottom_left, fixed=fixed, names="abcd")
+
+
 def answering(answer):
     class Stubborn:
         def __init__(self, width, height):

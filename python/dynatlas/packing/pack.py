@@ -112,7 +112,7 @@ def pack(
         raise _misfit(*result, describe(result[0], sizes, names), chosen, members, fixed, where)
     layout = Layout(*result, padding, border)
     if fixed:
-        validate(layout)
+        validate(layout, names=names)
     if max_pages is not None and len(layout.page_sizes) > max_pages:
         raise PackError(
             f"{count} rectangles took {len(layout.page_sizes)} pages of {page[0]}x{page[1]}, but "
