@@ -72,3 +72,21 @@ def test_cut_pieces_cover_their_pages_exactly_once(width, height, pages, data):
 def test_a_bad_argument_is_named(call, name):
     with pytest.raises(ValueError, match=name):
         call()
+
+
+@pytest.mark.parametrize(("release", "loaded"), [(True, 10), (False, 60)])
+def test_a_play_keeps_so_many_sprites_in_view(release, loaded):
+    events = datasets.play(20, [(4, 4), (8, 2)], visible=10, turnover=3, release=release)
+    simulation = da.simulate(events, 64)
+    in_view = [row["draw_calls_before"] for row in simulation.history[::2]]
+    assert in_view == [3, 6, 9] + [10] * 17
+    assert len(simulation.live) == loaded
+
+
+def test_screens_share_only_their_common_sprites():
+    first, second = datasets.screens(2, 100, 2000, common=0.2)
+    shared = np.intersect1d(first, second)
+    assert len(shared) == 20
+    assert np.union1d(first, second).tolist() == list(range(100))
+    assert np.isin(first, shared).mean() == pytest.approx(0.2, abs=0.03)
+    assert not len(np.intersect1d(*datasets.screens(2, 100, common=0)))

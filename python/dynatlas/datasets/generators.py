@@ -17,7 +17,7 @@ def uniform(count: int, low: int = 8, high: int = 64, *, seed: int = 0) -> NDArr
     """Widths and heights that are independent, and even from `low` to `high` inclusive."""
     low = whole_number(low, "low", 1, MAX_SIDE)
     high = whole_number(high, "high", low, MAX_SIDE)
-    return _random(seed).integers(low, high + 1, (_count(count), 2), np.int32)
+    return random_for(seed).integers(low, high + 1, (_count(count), 2), np.int32)
 
 
 def lognormal(
@@ -32,7 +32,7 @@ def lognormal(
     median = whole_number(median, "median", 1, largest)
     if not 0 <= spread <= 10:
         raise ValueError(f"spread must be from 0 to 10, not {spread!r}")
-    scale, shape = _random(seed).normal(0, spread, (2, _count(count), 1))
+    scale, shape = random_for(seed).normal(0, spread, (2, _count(count), 1))
     sides = median * np.exp(scale + shape * [0.5, -0.5])
     return np.asarray(np.rint(sides).clip(1, largest), np.int32)
 
@@ -42,7 +42,7 @@ def sample(count: int, source: str | ArrayLike, *, seed: int = 0) -> NDArray[np.
     sizes = real.load(source) if isinstance(source, str) else as_sizes(source)
     if not len(sizes):
         raise ValueError("source has no sizes to draw from")
-    return sizes[_random(seed).integers(len(sizes), size=_count(count))]
+    return sizes[random_for(seed).integers(len(sizes), size=_count(count))]
 
 
 def cut(
@@ -60,7 +60,7 @@ def cut_layout(
     pages = whole_number(pages, "pages", 1, MAX_RECTS)
     area = pages * width * height
     count = whole_number(count, "count", pages, min(area, MAX_RECTS))
-    random = _random(seed)
+    random = random_for(seed)
     # The next piece to cut is the largest by a random weight, so that sizes differ widely.
     pieces = [(-math.inf, 0, 0, width, height, number) for number in range(pages)]
     while len(pieces) < count:
@@ -82,5 +82,5 @@ def _count(count: int) -> int:
     return whole_number(count, "count", 0, MAX_RECTS)
 
 
-def _random(seed: int) -> np.random.Generator:
+def random_for(seed: int) -> np.random.Generator:
     return np.random.default_rng(whole_number(seed, "seed", 0, 2**64))

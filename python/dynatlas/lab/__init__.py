@@ -13,6 +13,7 @@ from ..packing.strategy import SCORE_SIGNATURE, CompiledScore, Packer, Strategy
 from .comparing import compare
 from .comparison import Comparison
 from .plots import color
+from .seams import draw_filtered, seam_errors
 from .sources import load_sizes, load_strategy
 from .stepping import Step, Steps, steps
 
@@ -26,7 +27,9 @@ __all__ = [
     "Strategy",
     "color",
     "compare",
+    "draw_filtered",
     "load_sizes",
     "load_strategy",
+    "seam_errors",
     "steps",
 ]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from ..analysis.pictures import PAPER, Picture, draw_page, side_by_side
+from ..analysis.pictures import CHOSEN, PAPER, Picture, draw_page, side_by_side
 from ..checks import one_of, whole_number
 from ..output import write_files
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .stepping import Step
 
 LAST_FRAME_MS = 2000
+RING_RADIUS = 9
 
 
 def draw_step(step: "Step", size: int) -> Picture:
@@ -25,7 +26,11 @@ def draw_step(step: "Step", size: int) -> Picture:
     shown = fitting[(fitting[:, :2] < step.page_size).all(axis=1)]  # The page may have shrunk.
     scale = whole_number(size, "size", 16, 4096) / max(step.page_size)
     page = draw_page(step.page_size, step.placed, free=shown, chosen=step.rect, scale=scale)
-    _, _, width, height = step.rect
+    x, y, width, height = step.rect
+    if max(width, height) * scale < RING_RADIUS:  # It would be hard to find.
+        centre = np.array([x + width / 2, y + height / 2]) * scale
+        box = [*(centre - RING_RADIUS), *(centre + RING_RADIUS)]
+        ImageDraw.Draw(page.image).ellipse(box, outline=CHOSEN, width=2)
     label = (
         f"step {step.number}, page {step.page}: {width}x{height}{' turned' * step.rotated}\n"
         f"fits {len(fitting)} of {len(step.free)} free rectangles"

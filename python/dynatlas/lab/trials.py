@@ -11,7 +11,7 @@ from ..packing import arguments as check
 from ..packing.strategy import Order, Strategy
 from .comparison import Row
 
-BRIEF = 0.01
+BRIEF = 0.02
 """Seconds under which one timing is too noisy, so the run takes the best of up to three."""
 
 
