@@ -26,9 +26,7 @@ static void *grow(void *block, size_t old_size, size_t size) {
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_NO_FAILURE_STRINGS
-#ifndef __clang_analyzer__ /* The analyzer's job is our code. */
 #define STB_IMAGE_IMPLEMENTATION
-#endif
 #if __has_include(<stb/stb_image.h>)
 #include <stb/stb_image.h>
 #else

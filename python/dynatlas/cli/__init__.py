@@ -52,7 +52,7 @@ def _prepare_process() -> None:
     bytes(1 << 24)
     # Unwinding removes the temporary files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    warnings.formatwarning = lambda message, *_: f"dynatlas: warning: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_: f"dynatlas: warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
