@@ -142,8 +142,12 @@ static PyObject *py_allocate(PyObject *object, PyObject *const *args, Py_ssize_t
         return NULL;
     slot_object *slot = PyObject_New(slot_object, ((allocator_object *)object)->slot_type);
     if (!slot) return NULL;
-    da_status status = da_allocate(idle(object), size, &slot->slot);
-    if (status == DA_OK) return (PyObject *)slot;
+    const da_slot *made;
+    da_status status = da_allocate(idle(object), size, &made);
+    if (status == DA_OK) {
+        slot->slot = *made;
+        return (PyObject *)slot;
+    }
     Py_DECREF(slot);
     return status == DA_FULL ? Py_NewRef(Py_None) : raise_status(status);
 }
@@ -199,25 +203,21 @@ static PyObject *py_replay(PyObject *object, PyObject *args) {
     if (!PyArg_ParseTuple(args, "Osi:_replay", &given, &name, &least)) return NULL;
     PyArrayObject *rows = int32_rows(given, name, 2, least, INT32_MAX);
     if (!rows) return NULL;
-    npy_intp shape[] = {PyArray_DIM(rows, 0), 2};
-    PyObject *ids = PyArray_SimpleNew(1, shape, NPY_INT64);
-    PyObject *positions = ids ? PyArray_SimpleNew(2, shape, NPY_INT32) : NULL, *result = NULL;
-    if (positions) {
-        size_t culprit;
+    PyObject *ids = PyArray_SimpleNew(1, PyArray_DIMS(rows), NPY_INT64), *result = NULL;
+    if (ids) {
+        size_t culprit, count = (size_t)PyArray_DIM(rows, 0);
         PyThreadState *thread = begin_batch(self);
-        da_status status = da_replay(&self->core, PyArray_DATA(rows), (size_t)shape[0],
-                                     PyArray_DATA((PyArrayObject *)ids),
-                                     PyArray_DATA((PyArrayObject *)positions), &culprit);
+        da_status status = da_replay(&self->core, PyArray_DATA(rows), count,
+                                     PyArray_DATA((PyArrayObject *)ids), &culprit);
         end_batch(self, thread);
         if (status == DA_INVALID)
             PyErr_Format(PyExc_ValueError,
                          "%s[%zu] is neither a size nor (0, k) for an earlier size not yet freed",
                          name, culprit);
-        result = status == DA_OK ? PyTuple_Pack(2, ids, positions) : raise_status(status);
+        result = status == DA_OK ? PyTuple_Pack(2, ids, rows) : raise_status(status);
     }
     Py_DECREF(rows);
     Py_XDECREF(ids);
-    Py_XDECREF(positions);
     return result;
 }
 
@@ -251,7 +251,7 @@ static PyObject *get_rects(PyObject *self, void *Py_UNUSED(closure)) {
     if (!rects) return NULL;
     da_rect *out = PyArray_DATA((PyArrayObject *)rects);
     for (int32_t i = 0; i < core->length; i++)
-        if (core->slots[i].id != DA_NO_ID) *out++ = core->slots[i].rect;
+        if (core->slots[i].id >= 0) *out++ = core->slots[i].rect;
     return rects;
 }
 

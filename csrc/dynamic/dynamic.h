@@ -19,8 +19,8 @@ static inline da_id da_make_id(uint64_t serial, int32_t index) {
 /* ---- The allocator: places on one page, under ids. ---- */
 
 typedef struct {
-    da_id id;     /* DA_NO_ID while unused */
-    da_rect rect; /* while unused, x is the next unused slot or -1 */
+    da_id id; /* negative while unused */
+    da_rect rect;
 } da_slot;
 
 typedef struct {
@@ -40,8 +40,9 @@ da_status da_allocator_init(da_allocator *self, const da_algorithm *algorithm, d
 void da_allocator_destroy(da_allocator *self);
 da_status da_allocator_clear(da_allocator *self);
 
-/* DA_FULL if there is no room. Sides are at least 1. On failure nothing changes. */
-da_status da_allocate(da_allocator *self, da_size size, da_slot *out);
+/* DA_FULL if there is no room. Sides are at least 1. On failure nothing changes. The pointer is
+ * good until the next call. */
+da_status da_allocate(da_allocator *self, da_size size, const da_slot **out);
 
 /* NULL unless the id is live. */
 const da_slot *da_find_slot(const da_allocator *self, da_id id);
@@ -52,12 +53,11 @@ da_status da_deallocate(da_allocator *self, da_id id);
 /* Frees all, skipping DA_NO_ID. If one is stale or repeated, frees none and sets *culprit. */
 da_status da_deallocate_many(da_allocator *self, const da_id *ids, size_t count, size_t *culprit);
 
-/* Runs a list of operations. {w, h} allocates, and {0, k} frees what operation k allocated, if it
- * found room. For each, `ids` and `positions` get the id, x and y, or -1 if it placed nothing.
+/* Runs operations, two numbers each. {w, h} allocates, and {0, k} frees what operation k allocated,
+ * if it found room. Each gets an id and becomes {x, y}; all three are -1 if it placed nothing.
  * DA_INVALID, with *culprit set and nothing done, if an operation is neither. If memory runs out,
  * the slots that the list made are freed. */
-da_status da_replay(da_allocator *self, const da_size *operations, size_t count, da_id *ids,
-                    int32_t *positions, size_t *culprit);
+da_status da_replay(da_allocator *self, int32_t *rows, size_t count, da_id *ids, size_t *culprit);
 
 /* ---- The atlas: images on pages, with sharing, eviction and compaction. ----
  *

@@ -31,7 +31,7 @@ static int32_t open_shelf(shelves *self, int32_t band, int32_t height) {
     da_rect rest = da_free_list_get(&self->bands, band);
     if (self->base.algorithm->rule == LOOSE) {
         int32_t step = 1;
-        while (7 * step <= height) step *= 2;
+        while (8 * step <= height) step *= 2;
         height = DA_MIN((height + step - 1) & -step, rest.h);
     }
     self->heights[rest.y] = (int16_t)height;
@@ -41,7 +41,7 @@ static int32_t open_shelf(shelves *self, int32_t band, int32_t height) {
     return self->spans.count - 1;
 }
 
-static da_status place_upright(shelves *self, da_size size, da_rect *out) {
+DA_INLINE da_status place_upright(shelves *self, da_size size, da_rect *out) {
     da_free_list *spans = &self->spans;
     int32_t row = da_free_list_lowest_fitting(spans, size);
     bool too_tall =
@@ -94,10 +94,10 @@ static da_status release(da_placer *placer, da_rect rect) {
     da_free_list *spans = &self->spans;
     DA_TRY(da_free_list_reserve(spans, 1));
     DA_TRY(da_free_list_reserve(&self->bands, 1));
-    rect.h = self->heights[rect.y];
     /* An absent neighbour is the row past the end, which has no width, so no case needs a branch.
      */
     da_neighbours beside = da_free_list_beside(spans, rect);
+    rect.h = self->heights[rect.y];
     rect.x -= spans->w[beside.left];
     rect.w += spans->w[beside.left] + spans->w[beside.right];
     int32_t row = DA_MIN(beside.left, beside.right), spare = DA_MAX(beside.left, beside.right);

@@ -3,6 +3,8 @@
 #include "base/lanes.h"
 #include "place/maxrects/free_list.h"
 
+static const int16_t lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 LANE_OP int32_t note_rows(int32_t *found, int32_t count, int32_t first_row, lanes mask) {
     for (uint64_t bits = lane_bits(mask); bits; bits &= bits - 1)
         found[count++] = first_row + first_lane(bits);
@@ -94,31 +96,33 @@ KERNEL int32_t near_corner(const da_free_list *shared, da_size size, int32_t sla
     return count;
 }
 
+KERNEL int32_t lowest_fitting(const da_free_list *list, da_size size) {
+    enum { RUN = 1 << 14 }; /* rows whose numbers fit a lane */
+    int32_t best = INT16_MAX, found = -1;
+    for (int32_t first = 0; first < list->count; first += RUN) {
+        lanes least = splat(INT16_MAX), where = splat(0), numbers = load(lane_numbers);
+        for (int32_t row = first; row < DA_MIN(list->count, first + RUN); row += LANES) {
+            lanes spare_w = minus(load(list->w + row), splat(size.w));
+            lanes spare_h = minus(load(list->h + row), splat(size.h));
+            lanes too_small = exceeds(splat(0), either(spare_w, spare_h));
+            lanes keys = both(either(spare_h, too_small), splat(INT16_MAX));
+            where = greater(where, both(exceeds(least, keys), numbers));
+            least = lesser(least, keys);
+            numbers = plus(numbers, splat(LANES));
+        }
+        if (least_lane(least) >= best) continue;
+        best = least_lane(least);
+        found = first + least_lane(either(where, exceeds(least, splat(best))));
+    }
+    return found;
+}
+
 /* The first row that `mask` marks, or else `fallback`. The lists of shelves are short, so a wrongly
  * guessed branch would cost as much as their whole scan. */
 LANE_OP int32_t row_or(int32_t fallback, int32_t first_row, lanes mask) {
     uint64_t bits = lane_bits(mask);
     int32_t row = first_row + first_lane(bits | (uint64_t)1 << 63);
     return fallback ^ ((fallback ^ row) & -(int32_t)(bits != 0));
-}
-
-KERNEL int32_t lowest_fitting(const da_free_list *shared, da_size size) {
-    const da_free_list list = *shared;
-    lanes least = splat(INT16_MAX);
-    for (int32_t row = 0; row < list.count; row += LANES) {
-        lanes spare_w = minus(load(list.w + row), splat(size.w));
-        lanes spare_h = minus(load(list.h + row), splat(size.h));
-        lanes too_small = exceeds(splat(0), either(spare_w, spare_h));
-        lanes keys = both(either(spare_h, too_small), splat(INT16_MAX));
-        store(list.keys + row, keys);
-        least = lesser(least, keys);
-    }
-    int32_t best = least_lane(least);
-    if (best == INT16_MAX) return -1;
-    int32_t found = 0;
-    for (int32_t row = (list.count - 1) / LANES * LANES; row >= 0; row -= LANES)
-        found = row_or(found, row, equals(load(list.keys + row), splat(best)));
-    return found;
 }
 
 KERNEL da_neighbours beside(const da_free_list *shared, da_rect rect) {
@@ -134,7 +138,6 @@ KERNEL da_neighbours beside(const da_free_list *shared, da_rect rect) {
 }
 
 KERNEL size_t maximal(uint64_t *kept, const uint64_t *boxes, size_t count, int16_t *scratch) {
-    static const int16_t lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     int16_t *margins[4];
     for (int side = 0; side < 4; side++) {
         margins[side] = scratch + side * (count + LANES);
