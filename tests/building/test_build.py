@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import dynatlas as da
-from dynatlas.building import blocks
+from dynatlas.building import blocks, rows
 from dynatlas.demo import sample_sprites
 from sprites import assert_holds, clamped, framed, noise, sprites, visible, with_ring
 
@@ -153,6 +153,42 @@ def test_groups_and_draw_orders_by_name(option):
     atlas = da.build(images, page=(64, 32), **option)
     assert len(atlas.pages) == 2
     assert atlas.frames["a"].page == atlas.frames["d"].page
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"padding": 3, "border": 2},
+        {"align": 8, "padding": 1, "rotate": True},
+        {"power_of_two": True, "groups": [["0/0", "5/3"]]},
+    ],
+)
+def test_rows_of_like_sprites_break_no_rule(options, monkeypatch):
+    monkeypatch.setattr(rows, "_TOLERATED_WASTE", 1)
+    images = {
+        f"{folder}/{frame}": noise(90 + 7 * frame, 150 + 11 * folder, 10 * folder + frame)
+        for folder in range(12)
+        for frame in range(6)
+    }
+    atlas = da.build(images, **options)
+    assert_holds(atlas, images)
+    frames = list(atlas.frames.values())
+    assert len({frame.rect[1] for frame in frames[:6]}) == 1
+    rects = np.array([frame.rect for frame in frames], np.int32) + np.int32([-1, -1, 2, 2])
+    rules = options.get("padding", 0), options.get("border", 0)
+    flags = np.zeros(len(frames), np.int32)
+    da.validate(da.Layout(rects, flags, flags > 0, np.int32([frames[0].page_size]), 1, 0, *rules))
+    assert not (rects[:, :2] % options.get("align", 1)).any()
+
+
+def test_rows_give_way_where_they_would_cost_a_page():
+    # Two flat ones side by side leave no room for a tall one.
+    images = {f"flat{name}": noise(400, 300, seed) for seed, name in enumerate("abcdef")}
+    images |= {f"{name}/tall": noise(600, 900, seed) for seed, name in enumerate("xy")}
+    atlas = da.build(images, extrude=0, page=(1000, 900))
+    assert len(atlas.pages) == 2
+    assert_holds(atlas, images)
 
 
 def test_fixed_places_are_those_of_frames():

@@ -51,7 +51,9 @@ def test_the_creatures_folder(capsys):
     assert main(["pack", str(CREATURES), "-o", "out/creatures.json"]) == 0
     assert "1,242 sprites" in capsys.readouterr().out
     assert_written("out", CREATURES)
-    assert sum(np.prod(Image.open(page).size) for page in Path("out").glob("*.png")) <= 8_090_000
+    pages = list(Path("out").glob("*.png"))
+    assert sum(np.prod(Image.open(page).size) for page in pages) <= 7_660_000
+    assert sum(page.stat().st_size for page in pages) <= 7_000_000
 
 
 def test_options_reach_the_atlas(capsys):

@@ -15,7 +15,7 @@ from .blocks import ALPHAS, Block, Cutter
 from .names import choose_animations, known_names, turning_sprites
 from .pages import make_frames, paint_pages, round_up
 from .pins import block_place, distinct_blocks, fixed_places, kept_places
-from .placement import place
+from .rows import place_in_rows
 from .sources import AnyPath, Source, Sources, as_atlas
 
 MAX_MIP_LEVELS = 8
@@ -103,7 +103,7 @@ def build(
     sizes = np.array([block.size for block in blocks.values()], np.int32)
     wishes = [sorted({index[name] for name in names}) for names in played.values()]
     try:
-        layout = place(sizes, wishes, options)
+        layout = place_in_rows(sizes, wishes, options)
     except PackError as error:
         error.args = (_explain(str(error), blocks, ring, keep is not None),)
         raise

@@ -33,7 +33,7 @@ def place(
         quick["effort"] = "good"
 
     layout = _unless_impossible(trial, wishes)
-    if layout is None or len(layout.page_sizes) > _pages_by_area(sizes, options):
+    if layout is None or len(layout.page_sizes) > pages_by_area(sizes, options):
         free = trial([])
         if layout is None or len(layout.page_sizes) > len(free.page_sizes):
             wishes = [wish for wish in wishes if _fits_alone(wish, sizes, options)]
@@ -71,16 +71,16 @@ def _affordable(
     return [], free
 
 
-def _areas(sizes: NDArray[np.int32], options: dict[str, Any]) -> tuple[list[int], int]:
+def areas(sizes: NDArray[np.int32], options: dict[str, Any]) -> tuple[list[int], int]:
     """The area of each block and of a page, counting the padding."""
     padding, (width, height) = options["padding"], options["page"]
-    areas: list[int] = (sizes.astype(np.int64) + padding).prod(axis=1).tolist()
-    return areas, (width + padding) * (height + padding)
+    each: list[int] = (sizes.astype(np.int64) + padding).prod(axis=1).tolist()
+    return each, (width + padding) * (height + padding)
 
 
-def _pages_by_area(sizes: NDArray[np.int32], options: dict[str, Any]) -> int:
-    areas, room = _areas(sizes, options)
-    return -(-sum(areas) // room)
+def pages_by_area(sizes: NDArray[np.int32], options: dict[str, Any]) -> int:
+    area_of, room = areas(sizes, options)
+    return -(-sum(area_of) // room)
 
 
 def _within_a_page(
@@ -90,13 +90,13 @@ def _within_a_page(
 
     Those that share a block, with each other or with a group, must all lie on one page.
     """
-    areas, room = _areas(sizes, options)
+    area_of, room = areas(sizes, options)
     clusters: dict[int, set[int]] = {}
 
     def join(blocks: Blocks, most: float) -> bool:
         touched = {id(clusters[block]): clusters[block] for block in blocks if block in clusters}
         cluster = set(blocks).union(*touched.values())
-        if sum(map(areas.__getitem__, cluster)) > most:
+        if sum(map(area_of.__getitem__, cluster)) > most:
             return False
         clusters.update(dict.fromkeys(cluster, cluster))
         return True
@@ -104,7 +104,7 @@ def _within_a_page(
     for group in options["groups"].values():
         join(group, np.inf)
     several = [blocks for blocks in animations if len(blocks) > 1]
-    several.sort(key=lambda blocks: sum(map(areas.__getitem__, blocks)))
+    several.sort(key=lambda blocks: sum(map(area_of.__getitem__, blocks)))
     return [blocks for blocks in several if join(blocks, room)]
 
 
