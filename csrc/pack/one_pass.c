@@ -7,6 +7,7 @@ enum {
     BUNCH = 16,          /* loose items under one leaf of the tree */
     GROUP_REFUSALS = 12, /* a refused group costs a replay of the page, so a page tries few */
     KNOWN_REFUSALS = 16,
+    OFFERS_A_POLL = 8192,
 };
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     da_size size;
     da_item *items;
     int32_t page, waiting; /* the page being filled; the items without a page */
+    uint32_t offers;
 
     int32_t *queue; /* item indices: the pinned by page, then group by group, then the loose */
     int32_t pins_from, pins_to, loose_from;
@@ -46,6 +48,11 @@ static da_size least_of(da_size a, da_size b) {
 /* The item keeps the way that it came until `settle`, so that a replay offers it the same way. */
 static da_status offer(pass *self, da_item *item, bool settle) {
     const da_pack_options *options = self->job->options;
+    if (options->poll && ++self->offers % OFFERS_A_POLL == 0) {
+        /* A pass that the search makes is a small part of its work. */
+        double done = options->placer ? 1 - (double)self->waiting / self->job->count : 0;
+        if (options->poll(options->context, done) == DA_ABORT) return DA_STOPPED;
+    }
     if (options->offering) options->offering(options->context, item->id);
     da_rect at;
     DA_TRY(da_place(self->placer, item->w, item->h, item->may_turn, &at));
@@ -184,7 +191,6 @@ static int32_t form_queue(pass *self, int32_t *numbers) {
 }
 
 static da_status fill_pages(pass *self, int32_t pinned, int32_t *culprit) {
-    const da_pack_options *options = self->job->options;
     self->waiting = self->job->count - pinned;
     DA_TRY(walk(self, 1, false));
     for (; self->waiting > 0 || self->pins_to < pinned; self->page++) {
@@ -202,10 +208,6 @@ static da_status fill_pages(pass *self, int32_t pinned, int32_t *culprit) {
                 if (self->items[i].page < 0) *culprit = self->items[i].id;
             return DA_FULL;
         }
-        if (self->waiting > 0 && options->poll &&
-            options->poll(options->context, 1 - (double)self->waiting / self->job->count) ==
-                DA_ABORT)
-            return DA_STOPPED;
     }
     return DA_OK;
 }

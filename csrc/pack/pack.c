@@ -21,7 +21,8 @@ static bool within(int64_t value, int64_t low, int64_t high) {
 static bool sound(const da_pack_options *options, int32_t count) {
     int64_t longest = (int64_t)DA_MAX_SIDE - options->padding;
     bool square_strip = options->page.square && options->page.largest.h == 0;
-    return !square_strip && within(count, 0, DA_MAX_RECTS) && within(options->padding, 0, DA_MAX_SIDE) &&
+    return !square_strip && within(count, 0, DA_MAX_RECTS) &&
+           within(options->padding, 0, DA_MAX_SIDE) &&
            within(options->page.largest.w, 1, longest) &&
            within(options->page.largest.h, 0, longest) && within(options->border, 0, DA_MAX_SIDE) &&
            within(options->align, 1, DA_MAX_SIDE) &&

@@ -19,7 +19,7 @@ _NAMES = {
     "analysis": ["Report", "analyze"],
     "lab": ["compare"],
 }
-_MODULES = ["batching", "cocos", "datasets", "lab", "uv"]
+_MODULES = ["analysis", "batching", "cocos", "datasets", "formats", "lab", "packing", "uv"]
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
 if not TYPE_CHECKING:

@@ -91,7 +91,7 @@ def test_padding_lies_between_rectangles_only(strategy):
 
 @every_strategy
 def test_the_largest_page(strategy):
-    sizes = [(32767, 16000), (16384, 16767), (16383, 16767)]
+    sizes = [(32767, 16767), (16384, 16000), (16383, 16000)]
     layout = da.pack(sizes, (32767, 32767), strategy)
     da.validate(layout, sizes)
     assert layout.page_sizes.tolist() == [[32767, 32767]]

@@ -192,15 +192,16 @@ static da_status run_stages(search *self, line *lines, int line_count) {
 }
 
 da_status da_search(const da_job *job, da_plan *plan, int32_t *culprit) {
-    int line_count = 1;
-    for (int32_t i = 0; i < job->count; i++) line_count |= plan->items[i].may_turn << 1;
-    line_count = DA_MIN(line_count, 2);
+    bool turning = false;
+    for (int32_t i = 0; i < job->count; i++) turning |= plan->items[i].may_turn;
+    int line_count = 1 + turning;
     da_item *block = da_alloc(job->count, (1 + line_count) * sizeof(da_item));
     if (!block) return DA_NO_MEMORY;
-    search self = {.job = *job, .given = plan->items, .scratch = {block}, .culprit = culprit};
+    search self = {.job = *job, .given = plan->items, .scratch.items = block, .culprit = culprit};
     self.searcher.job = &self.job;
-    line lines[2] = {{.best = {block + job->count}},
-                     {.best = {block + line_count * (size_t)job->count}, .turning = true}};
+    line lines[2] = {0};
+    for (int i = 0; i < line_count; i++)
+        lines[i] = (line){.best.items = block + (1 + i) * (size_t)job->count, .turning = i > 0};
     da_status status = run_stages(&self, lines, line_count);
     const da_plan *best = &lines[line_count - 1].best;
     if (status == DA_OK && best->page_count == 0) status = DA_FULL;

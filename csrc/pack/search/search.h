@@ -4,8 +4,8 @@
  *   costs.c       what makes one plan better than another
  *   passes.c      plain MaxRects, as a floor and for pinned places
  *   pages.c       fills one page after another; groups.c does so with groups
- *   exchange.c    trades rectangles to empty a page, until page_bound.c says that none can be
- *   climb.c       improves one page; targets.c gives the next smaller page to aim for
+ *   exchange.c    empties pages with traders, until page_bound.c says that none can be
+ *   climb.c       improves one page with climbers; targets.c gives the next size to aim for
  *   dust.c        a page of a few giants among much dust
  *   beam/         makes one layout of one page
  *
