@@ -74,6 +74,19 @@ def test_options_follow_their_rectangles_through_a_shuffle():
         da.compare(sizes, bottom_left, **options)
 
 
+def test_an_option_that_is_an_iterator_reaches_every_run():
+    sizes, groups = [(2, 3), (2, 3), (2, 1), (2, 1)], iter([[2, 3]])
+    table = da.compare(sizes, ["shelf", "skyline"], page=(2, 4), groups=groups)
+    assert table["pages"] == [3, 3]
+
+
+def test_a_list_is_one_data_set_or_several():
+    assert da.compare([(3, 4), (3, 4)], "shelf")["area"] == [24]
+    table = da.compare([[(3, 4), (3, 4)], "pingus-40", lambda seed: [(5, 5)]], "shelf")
+    assert table["dataset"] == ["set 0", "pingus-40", "set 2"]
+    assert table["area"][::2] == [24, 25]
+
+
 def test_every_strategy_gets_its_own_name():
     field = [lambda f, w, h: f[:, 0], lambda f, w, h: f[:, 1], widest_first, Rows]
     field += [Strategy("auto", effort="fast"), Strategy("skyline", "area"), partial(tightest)]

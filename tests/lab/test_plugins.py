@@ -125,7 +125,8 @@ def test_a_score_that_would_string_a_strip_out_gets_a_low_page():
 def test_a_sort_order_stands_for_a_strategy():
     expected = da.pack(SIZES, (128, 128), "maxrects-bl", order="width")
     assert same(da.pack(SIZES, (128, 128), widest_first), expected)
-    assert same(da.pack(SIZES, (128, 128), lambda w, h: -w * 1000 - h), expected)
+    assert same(da.pack(SIZES, (128, 128), lambda w, h, k=1000: -w * k - h), expected)
+    assert same(da.pack(SIZES, (128, 128), Strategy(widest_first)), expected)
     skyline = da.pack(SIZES, (128, 128), "skyline", order="width")
     assert same(da.pack(SIZES, (128, 128), Strategy("skyline", widest_first)), skyline)
     assert not same(skyline, expected)

@@ -1,12 +1,13 @@
 """`compare`: runs strategies over data sets, arrival orders and seeds."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..atlas import Atlas
 from ..checks import one_of, whole_number
 from ..packing import ORDERS, STRATEGIES, AnyStrategy
 from ..packing.strategy import Order, Strategy, as_strategy, name_of
@@ -24,7 +25,7 @@ ARRIVALS = ("default", "shuffled", *ORDERS)
 
 
 def compare(
-    sizes: DataSet | Mapping[str, DataSet] | Iterable[str | PathLike[str]],
+    sizes: DataSet | Mapping[str, DataSet] | Iterable[DataSet],
     strategies: Strategies = STRATEGIES,
     *,
     orders: Order | Iterable[Order] = "default",
@@ -34,7 +35,7 @@ def compare(
 ) -> Comparison:
     """Pack each data set with each strategy, validate every layout, and rank the strategies.
 
-    sizes: a data set, `{name: data set}`, or a list of names and paths. A data set is anything that
+    sizes: a data set, a list of them, or `{name: data set}`. A data set is anything that
         `load_sizes` takes, or a function of `seed` that returns that.
     strategies: one or a list, or `{name: strategy}`. By default, all the built-in ones.
     orders: how the rectangles arrive: "default" (as in `pack`), "shuffled", or any of `pack`'s
@@ -59,6 +60,8 @@ def compare(
         if not callable(order):
             one_of(order, "each of orders", ARRIVALS)
     seed_list = _seeds(seeds)
+    # Every run reads the options, and the first would use up an iterator.
+    options = {k: list(v) if isinstance(v, Iterator) else v for k, v in options.items()}
     trials = [
         Trial(name, each, arrival, order, seed, strategy, options)
         for name, source in _data_sets(sizes).items()
@@ -98,10 +101,19 @@ def _named(given: Any, what: str) -> dict[str, Any]:
 def _data_sets(given: Any) -> dict[str, Any]:
     if isinstance(given, Mapping) or callable(given):
         return _named(given, "sizes")
-    paths = given if isinstance(given, list | tuple) else [given]
-    if paths and all(isinstance(each, str | PathLike) for each in paths):
-        return {fspath(each): each for each in paths}
+    if isinstance(given, str | PathLike):
+        return {fspath(given): given}
+    if isinstance(given, list | tuple) and given and _is_data_set(given[0]):
+        return {
+            fspath(each) if isinstance(each, str | PathLike) else f"set {number}": each
+            for number, each in enumerate(given)
+        }
     return {"sizes": given}
+
+
+def _is_data_set(item: Any) -> bool:
+    """As opposed to one size."""
+    return isinstance(item, str | PathLike | Atlas) or callable(item) or np.ndim(item) == 2
 
 
 def _generate(source: Any, seeds: list[int | None]) -> list[NDArray[np.int32]]:

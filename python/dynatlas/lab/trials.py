@@ -65,9 +65,7 @@ def _shuffled(
     old = np.random.default_rng(seed).permutation(count)
     new = np.argsort(old)
     names = options.get("names")
-    moved: dict[str, Any] = {
-        "names": [Numbered(i) if names is None else names[i] for i in old.tolist()]
-    }
+    moved: dict[str, Any] = {"names": [i if names is None else names[i] for i in old.tolist()]}
     if (flags := check.rotation_flags(options.get("rotate", False), count)) is not None:
         moved["rotate"] = flags[old]
     if (groups := options.get("groups")) is not None:
@@ -78,10 +76,3 @@ def _shuffled(
     if (drawn := options.get("draw_orders")) is not None:
         moved["draw_orders"] = [new[check.indices(each, "draw_orders", count)] for each in drawn]
     return sizes[old], options | moved
-
-
-class Numbered(int):
-    """Stands for a rectangle that has no name."""
-
-    def __repr__(self) -> str:
-        return f"rectangle {int(self)}"

@@ -19,7 +19,8 @@ PACKAGE = __file__.rpartition("packing")[0]
 
 
 def describe(item: int, sizes: NDArray[np.int32], names: Sequence[str] | None) -> str:
-    what = f"rectangle {item}" if names is None else repr(names[item])
+    name = item if names is None else names[item]
+    what = f"rectangle {name}" if isinstance(name, int) else repr(name)
     return f"{what} ({sizes[item, 0]}x{sizes[item, 1]})"
 
 
@@ -57,7 +58,9 @@ class ScoreDriver(Driver):
         """Convert an answer that is not yet a plain array of `count` numbers."""
         scores = _numbers(answer)
         if scores is None or scores.shape != (count,):
-            problem = f"it returned {_sketch(answer)}, but needs shape ({count},): one number"
+            problem = (
+                f"it returned {_sketch(answer)}, but needs shape ({count},): one 64-bit number"
+            )
             raise self.fault(step, item, f"{problem} for each free rectangle")
         return scores
 

@@ -3,7 +3,7 @@
 import ctypes
 from _ctypes import CFuncPtr
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -42,7 +42,8 @@ Rule: TypeAlias = str | Score | CFunc | Callable[[int, int], Packer]
 class Strategy:
     """A rule together with its sort order or effort, under one name.
 
-    rule: a built-in's name, a scoring function, a compiled score or a packer class.
+    rule: a built-in's name, a scoring function, a compiled score or a packer class. A function
+        of two arguments is a sort order for "maxrects-bl".
     order, effort: as in `pack`. Left out, they are the ones that `pack` is given.
     name: what tables, plots and errors call it.
     """
@@ -52,11 +53,13 @@ class Strategy:
 
     def __init__(
         self,
-        rule: Rule = "maxrects-bl",
+        rule: Rule | Order = "maxrects-bl",
         order: Order | None = None,
         effort: str | None = None,
         name: str | None = None,
     ) -> None:
+        if order is None and _is_order(rule):
+            rule, order, name = "maxrects-bl", cast(Order, rule), name or name_of(rule)
         _check_rule(rule)
         if order is not None and not callable(order):
             position_in(ORDERS, order, "order")
@@ -73,11 +76,8 @@ AnyStrategy: TypeAlias = Rule | Order | Strategy
 
 
 def as_strategy(given: Any, name: str | None = None) -> Strategy:
-    """A function of two arguments is a sort order, for bottom-left MaxRects."""
     if isinstance(given, Strategy):
         return given if name is None else Strategy(given.rule, given.order, given.effort, name)
-    if _is_function(given) and not _takes(given, 3) and _takes(given, 2):
-        return Strategy(order=given, name=name or name_of(given))
     return Strategy(given, name=name)
 
 
@@ -98,8 +98,9 @@ def pointer_of(rule: Any) -> Any:
     return pointer if isinstance(pointer, CFuncPtr) else None
 
 
-def _is_function(rule: Any) -> bool:
-    return callable(rule) and not is_packer(rule) and pointer_of(rule) is None
+def _is_order(rule: Any) -> bool:
+    function = callable(rule) and not is_packer(rule) and pointer_of(rule) is None
+    return function and _takes(rule, 2) and not _takes(rule, 1)
 
 
 def _takes(function: Callable[..., object], count: int) -> bool:
