@@ -12,14 +12,19 @@ typedef struct {
     int turns;
 } place;
 
+DA_INLINE void to_floats(const da_places *places, size_t first, size_t count, float *rects) {
+    const void *from = DA_ROW(char, places->rects, first);
+    if (places->rect_type == DA_INT32)
+        for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)((const int32_t *)from)[k];
+    else if (places->rect_type == DA_INT64)
+        for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)((const int64_t *)from)[k];
+    else
+        for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)((const double *)from)[k];
+}
+
 DA_INLINE bool read_place(const da_places *places, size_t i, place *p) {
     float rect[4];
-    if (places->rect_type == DA_INT32)
-        for (int k = 0; k < 4; k++) rect[k] = (float)DA_ROW(int32_t, places->rects, i)[k];
-    else if (places->rect_type == DA_INT64)
-        for (int k = 0; k < 4; k++) rect[k] = (float)DA_ROW(int64_t, places->rects, i)[k];
-    else
-        for (int k = 0; k < 4; k++) rect[k] = (float)DA_ROW(double, places->rects, i)[k];
+    to_floats(places, i, 1, rect);
     const float *page = DA_ROW(float, places->page_sizes, i);
     int turns = *DA_ROW(uint8_t, places->turns, i) & 3;
     *p = (place){rect[0], rect[1], rect[2], rect[3], page[0], page[1], turns};
@@ -43,19 +48,9 @@ static const uint8_t corner_edges[2][2][2][8] = {FLIPS(UPRIGHT), FLIPS(TURNED)};
 /* Rectangles are taken a block at a time, in passes that are simple enough to be vectorized. */
 enum { BLOCK = 128 };
 
-#define CONVERT(type)                                                                              \
-    for (size_t i = 0; i < count; i++)                                                             \
-        for (size_t k = 0; k < 4; k++)                                                             \
-    rects[4 * i + k] = (float)DA_ROW(type, places->rects, first)[4 * i + k]
-
 /* Reads rectangles as floats, and returns how many come before the first bad one. */
 static size_t read_block(const da_places *places, size_t first, size_t count, float *rects) {
-    if (places->rect_type == DA_INT32)
-        CONVERT(int32_t);
-    else if (places->rect_type == DA_INT64)
-        CONVERT(int64_t);
-    else
-        CONVERT(double);
+    to_floats(places, first, count, rects);
     static const float least[4] = {-FLT_MAX, -FLT_MAX, 0, 0};
     int good[4] = {1, 1, 1, 1};
     for (size_t i = 0; i < count; i++)
@@ -100,8 +95,9 @@ size_t da_uv_quads(const da_places *places, da_column flip_x, da_column flip_y, 
     bool plain = !places->turns.step && !flip_x.step && !flip_y.step &&
                  corner_order(places, flip_x, flip_y, 0) == upright;
     size_t block = places->rects.step ? BLOCK : 1;
+    float edges[4 * BLOCK] = {0};
     for (size_t first = 0; first < places->count; first += block) {
-        float edges[4 * BLOCK], *out = uvs + 8 * first;
+        float *out = uvs + 8 * first;
         size_t count = DA_MIN(block, places->count - first);
         size_t sound = read_block(places, first, count, edges);
         if (sound < count) return first + sound;

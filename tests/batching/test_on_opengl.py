@@ -11,6 +11,7 @@ import opengl
 from dynatlas.batching import PublishedAvatars, RoundAvatars
 
 DIALECTS = ["330", "300 es", "cocos"]
+TURNING = {"rotate": True, "strategy": "maxrects-bssf"}
 WHITE = np.full((1, 1, 4), 255, np.uint8)
 
 
@@ -40,7 +41,7 @@ def mixed_sprites(count):
 
 @pytest.fixture(scope="module")
 def portraits():
-    atlas = da.build(mixed_sprites(200), rotate=True, effort="fast")
+    atlas = da.build(mixed_sprites(200), **TURNING)
     frames = atlas.frames.values()
     assert len(atlas.pages) == 1 and any(f.rotated and f.trimmed for f in frames)
     return atlas
@@ -130,7 +131,7 @@ def test_an_effect_declares_what_its_programs_use(portraits):
 def worst_seam(prepare=da.bleed, **options):
     """The most, of 255, by which sprites from an atlas differ on screen from sprites alone."""
     sprites = mixed_sprites(40)
-    atlas = da.build(sprites, rotate=True, effort="fast", **options)
+    atlas = da.build(sprites, **options)
     shader, rng, worst = da.PropertyAtlas({"unused": 1}).shader(), np.random.default_rng(3), 0
     for name, image in sprites.items():
         frame = atlas.frames[name]
@@ -140,9 +141,11 @@ def worst_seam(prepare=da.bleed, **options):
             "scale": rng.integers(60, 330, 2) / 128,
         }
         whole = da.uv.Frames([(0, 0, *frame.source_size)], frame.source_size)
-        alone = opengl.draw(shader, (200, 200), da.uv.mesh(whole, **pose), prepare(image))
-        packed = opengl.draw(
-            shader, (200, 200), da.uv.mesh(frame, fringe=0.5, **pose), atlas.pages[0]
+        meshes = da.uv.mesh(whole, **pose), da.uv.mesh(frame, fringe=0.5, **pose)
+        # The driver filters bytes with 8-bit weights, whose rounding would hide a faint seam.
+        alone, packed = (
+            opengl.draw(shader, (200, 200), mesh, pixels / np.float32(255))
+            for mesh, pixels in zip(meshes, (prepare(image), atlas.pages[0]), strict=True)
         )
         assert alone[..., 3].any()
         seen = [np.dstack([p[..., :3] * p[..., 3:], p[..., 3]]) for p in (alone, packed)]
@@ -152,8 +155,9 @@ def worst_seam(prepare=da.bleed, **options):
 
 def test_a_sprite_from_a_default_atlas_equals_the_sprite_alone():
     # An atlas recolours clear texels by default, so the sprite alone gets the same treatment.
-    assert worst_seam() <= 2
-    assert worst_seam(prepare=np.asarray, alpha="keep") <= 2
+    assert worst_seam() <= 0.1
+    assert worst_seam(**TURNING) <= 0.1
+    assert worst_seam(prepare=np.asarray, alpha="keep") <= 0.1
 
 
 def test_without_extrusion_there_are_seams():

@@ -157,6 +157,7 @@ RECTS = [(0, 0, 1, 1)] * 3
         (lambda: da.uv.mesh(RECTS), "frames must be a Frame"),
         (lambda: da.uv.mesh(da.uv.Frames(RECTS, PAGE), (0, np.inf)), "positions is"),
         (lambda: da.uv.Frames([(0, 0, 0, 1)], PAGE), "rects is"),
+        (lambda: da.uv.Frames(RECTS, PAGE, offsets=(1, 0)), r"offsets\[0\].*inside its source"),
     ],
 )
 def test_bad_input_is_named(call, message):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arguments import Fixed
-from .layout import Layout
+from .layout import Layout, PackError
 from .pack import pack
 from .traffic import Mask, Parts, Traffic
 
@@ -102,7 +102,11 @@ class PageMaker:
     def mix(self, pages: list[Page]) -> list[Page]:
         """Pack the contents of `pages` together, with no regard for draw orders."""
         members = np.sort(np.hstack([page.members for page in pages]))
-        layout = self._pack(members, groups=None if self.groups is None else self.groups[members])
+        groups = None if self.groups is None else self.groups[members]
+        try:
+            layout = self._pack(members, groups=groups)
+        except PackError:  # A group that barely fits may not be fitted a second time.
+            return pages
         return [page_of(layout, k, members) for k in range(len(layout.page_sizes))]
 
     def _regroup(self, traffic: Traffic, parts: Parts) -> Parts:

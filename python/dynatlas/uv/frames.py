@@ -47,8 +47,11 @@ class Frames:
         turns = columns.quarter_turns(rotated, count)
         trims = np.empty((count, 4), np.float32)
         trims[:, :2] = columns.floats(offsets, "offsets", 2, count)
-        given = _upright(table, turns) if source_sizes is None else source_sizes
+        upright = _upright(table, turns)
+        given = upright if source_sizes is None else source_sizes
         trims[:, 2:] = columns.sizes(given, "source_sizes", count)
+        within = (trims[:, :2] >= 0) & (trims[:, :2] + upright.astype(np.float32) <= trims[:, 2:])
+        columns.require(within, trims[:, :2], "offsets", "the trimmed part inside its source size")
         pages = columns.sizes(page_size, "page_size", count)
 
         self.rects: NDArray[Any] = table.copy()
