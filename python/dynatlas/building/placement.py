@@ -1,6 +1,6 @@
 """Packs blocks so that each animation stays on one page, unless that would cost a page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,60 +15,46 @@ def place(
     sizes: NDArray[np.int32], animations: Sequence[Blocks], options: dict[str, Any]
 ) -> Layout:
     """`options` are those of `pack`. Its `groups` are demands; `animations` are wishes."""
-
-    def attempt(wishes: Sequence[Blocks], **changes: Any) -> Layout:
-        groups = options["groups"] | {("animation", i): wish for i, wish in enumerate(wishes)}
-        changes["groups"] = groups or None
-        return pack(sizes, **options | changes)
-
-    def trial(wishes: Sequence[Blocks]) -> Layout:
-        return attempt(wishes, **quick)
-
-    wishes = _within_a_page(animations, sizes, options) if options["page"][1] else []
+    wishes = within_a_page(animations, sizes, options) if options["page"][1] else []
     if not wishes:
-        return attempt([])
-    # Trials skip what takes long, and the last pack makes up for that. It is never worse.
-    quick: dict[str, Any] = {"time_limit": None, "progress": None, "max_pages": None}
+        return pack_together(sizes, [], options)
+    # Trials skip what takes long, and a last pack makes up for that. It is never worse.
+    quick = options | {"time_limit": None, "progress": None, "max_pages": None}
     if options.get("effort") == "best":
         quick["effort"] = "good"
 
-    layout = _unless_impossible(trial, wishes)
+    layout = _trial(sizes, wishes, quick)
+    if layout is None:
+        wishes = [wish for wish in wishes if _fits_alone(wish, sizes, options)]
+        layout = _trial(sizes, wishes, quick)
     if layout is None or len(layout.page_sizes) > pages_by_area(sizes, options):
-        free = trial([])
-        if layout is None or len(layout.page_sizes) > len(free.page_sizes):
-            wishes = [wish for wish in wishes if _fits_alone(wish, sizes, options)]
-            wishes, layout = _affordable(trial, wishes, free)
-    if (
-        any(options.get(name) is not None for name in ("time_limit", "max_pages"))
-        or "effort" in quick
-    ):
-        return attempt(wishes)
+        free, dropping = pack_together(sizes, [], quick), 1
+        while layout is None or len(layout.page_sizes) > len(free.page_sizes):
+            wishes, dropping = wishes[:-dropping], 2 * dropping  # The largest go first.
+            layout = _trial(sizes, wishes, quick) if wishes else free
+    if any(options.get(name) != quick.get(name) for name in ("time_limit", "max_pages", "effort")):
+        return pack_together(sizes, wishes, options)
     return layout
 
 
-def _unless_impossible(
-    trial: Callable[[Sequence[Blocks]], Layout], wishes: Sequence[Blocks]
+def pack_together(
+    sizes: NDArray[np.int32], wishes: Sequence[Blocks], options: dict[str, Any]
+) -> Layout:
+    """Packs with every wish as one more group."""
+    groups = options["groups"] | {("animation", i): wish for i, wish in enumerate(wishes)}
+    arguments: dict[str, Any] = {**options, "groups": groups or None}
+    return pack(sizes, **arguments)
+
+
+def _trial(
+    sizes: NDArray[np.int32], wishes: Sequence[Blocks], options: dict[str, Any]
 ) -> Layout | None:
     try:
-        return trial(wishes)
-    except StrategyError:
-        raise
-    except PackError:
+        return pack_together(sizes, wishes, options)
+    except PackError as error:
+        if isinstance(error, StrategyError) or not wishes:
+            raise
         return None
-
-
-def _affordable(
-    trial: Callable[[Sequence[Blocks]], Layout], wishes: list[Blocks], free: Layout
-) -> tuple[list[Blocks], Layout]:
-    """Gives up the largest 0, 1, 2, 4, ... wishes, until the rest cost no page."""
-    dropped = 0
-    while dropped < len(wishes):
-        kept = wishes[: len(wishes) - dropped]
-        layout = _unless_impossible(trial, kept)
-        if layout is not None and len(layout.page_sizes) <= len(free.page_sizes):
-            return kept, layout
-        dropped = max(1, 2 * dropped)
-    return [], free
 
 
 def areas(sizes: NDArray[np.int32], options: dict[str, Any]) -> tuple[list[int], int]:
@@ -83,7 +69,7 @@ def pages_by_area(sizes: NDArray[np.int32], options: dict[str, Any]) -> int:
     return -(-sum(area_of) // room)
 
 
-def _within_a_page(
+def within_a_page(
     animations: Sequence[Blocks], sizes: NDArray[np.int32], options: dict[str, Any]
 ) -> list[Blocks]:
     """The animations, smallest first, less those that join others into more than a page's area.

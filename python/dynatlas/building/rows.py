@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..packing import Layout, PackError
 from .pages import round_up
-from .placement import Blocks, areas, pages_by_area, place
+from .placement import Blocks, areas, pack_together, pages_by_area, place, within_a_page
 
 _LEAST_TEXELS = 1 << 20  # Below this, a second search costs more than it saves.
 _TOLERATED_WASTE = 0.0075
@@ -26,12 +26,13 @@ def place_in_rows(
     if not _may_join(options) or (covered := sum(areas(sizes, options)[0])) < _LEAST_TEXELS:
         return place(sizes, animations, options)
 
-    def split(layout: Layout) -> int:
-        pages = layout.page.tolist()
-        return sum(len({pages[block] for block in blocks}) > 1 for blocks in animations)
+    wishes = within_a_page(animations, sizes, options)
+    perfect = pages_by_area(sizes, options), 0, covered * (1 + _TOLERATED_WASTE)
 
     def cost(layout: Layout) -> tuple[int, int, int]:
-        return len(layout.page_sizes), split(layout), layout.area
+        pages = layout.page.tolist()
+        split = sum(len({pages[block] for block in wish}) > 1 for wish in wishes)
+        return len(layout.page_sizes), split, layout.area
 
     layouts = []
     for length in _ROW_LENGTHS:
@@ -39,14 +40,10 @@ def place_in_rows(
         if len(rows) == len(sizes):
             break
         try:
-            layouts.append(_place_rows(rows, sizes, animations, options))
-        except PackError:  # Rows may tie groups together, or exceed max_pages.
-            continue
-        if cost(layouts[-1]) <= (
-            pages_by_area(sizes, options),
-            0,
-            covered * (1 + _TOLERATED_WASTE),
-        ):
+            layouts.append(_pack_rows(rows, sizes, wishes, options))
+        except PackError:  # Rows may tie too many animations together, or exceed max_pages.
+            break
+        if cost(layouts[-1]) <= perfect:
             return layouts[-1]
     return min([*layouts, place(sizes, animations, options)], key=cost)
 
@@ -82,10 +79,10 @@ def _rows(sizes: NDArray[np.int32], length: int, options: dict[str, Any]) -> lis
     return rows
 
 
-def _place_rows(
+def _pack_rows(
     rows: list[Blocks],
     sizes: NDArray[np.int32],
-    animations: Sequence[Blocks],
+    wishes: Sequence[Blocks],
     options: dict[str, Any],
 ) -> Layout:
     """Packs each row as one rectangle. Only a row of one block may be turned."""
@@ -103,9 +100,9 @@ def _place_rows(
     def as_rows(blocks: Blocks) -> Blocks:
         return sorted(set(row_of[blocks].tolist()))
 
-    layout = place(
+    layout = pack_together(
         row_sizes,
-        list(map(as_rows, animations)),
+        list(map(as_rows, wishes)),
         options
         | {
             "groups": {name: as_rows(blocks) for name, blocks in options["groups"].items()},
