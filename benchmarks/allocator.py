@@ -13,6 +13,7 @@ from peers.rust_allocators import RustAllocator
 from streams import LENGTH, PAGE, SIDE, blender_traces, streams
 from timing import best_time, duration, print_table
 
+FILLED_PAGES = 8
 ALLOCATORS = {
     "maxrects": partial(da.Allocator, PAGE, "maxrects"),
     "shelf": partial(da.Allocator, PAGE, "shelf"),
@@ -30,14 +31,14 @@ class CocosPage:
         return self.manager.insert(da.cocos.SpriteFrame(texture))
 
 
-def fill(new, sizes, pages=8):
+def fill(new, sizes):
     """Mean occupancy of pages filled until their first refusal, which starts the next page."""
-    page, area = new(), 0
+    page, pages, area = new(), FILLED_PAGES, 0
     for width, height in cycle(sizes):
         while page.allocate(width, height) is None:
             page, pages = new(), pages - 1
             if pages == 0:
-                return area / 8 / SIDE**2
+                return area / FILLED_PAGES / SIDE**2
         area += width * height
 
 

@@ -1,5 +1,6 @@
 """The allocator against a plain bitmap."""
 
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -179,3 +180,21 @@ def test_threads_may_mix_batches_and_single_calls(strategy):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, range(4)))
     assert allocator.free_rects.tolist() == [[0, 0, 256, 256]]
+
+
+@pytest.mark.parametrize(
+    ("strategy", "fill", "churn"), [("maxrects", 0.9, 0.75), ("shelf", 0.6, 0.5)]
+)
+def test_real_sizes_are_held_densely(strategy, fill, churn):
+    sizes = da.datasets.sample(12_000, "supertux-creatures") + 2
+    fills = []
+    for start in range(0, 8000, 1000):
+        placed = da.Allocator(strategy=strategy).allocate_many(sizes[start:][:4000]).placed
+        fills.append(sizes[start:][: placed.argmin()].prod(axis=1).sum() / 2048**2)
+    allocator, held, occupancies = da.Allocator(strategy=strategy), deque(), []
+    for size in sizes.tolist():
+        while not (slot := allocator.allocate(*size)):
+            allocator.free(held.popleft())
+        held.append(slot)
+        occupancies.append(allocator.occupancy)
+    assert np.mean(fills) > fill and np.mean(occupancies[6000:]) > churn

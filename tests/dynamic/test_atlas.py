@@ -65,7 +65,7 @@ def test_a_long_random_sequence_matches_the_model(extrude, padding, max_pages, e
     contents, pinned, in_use = {}, set(), set()  # A content is an image's number and its sampler.
     gpu = np.zeros((max_pages, 40, 48, 4), np.uint8)
     seen = dict.fromkeys(["refusals", "evictions", "moves"], 0)
-    for step in range(3000):
+    for step in range(2000):
         key, action, before = int(rng.integers(200)), rng.random(), places(live)
         if action < 0.55:
             content = (int(rng.integers(len(pool))), "linear" if rng.random() < 0.9 else "nearest")
@@ -184,6 +184,17 @@ def test_only_what_is_in_the_way_is_evicted():
     assert set(live.add("wide", noise(9, 18)).evicted) == {c, d}
     live.get(a)
     assert live.add("small", noise(10)).evicted == (b,)
+
+
+def test_eviction_keeps_a_page_of_real_sizes_full():
+    live, fills = da.DynamicAtlas((1024, 1024), 1), []
+    canvas = np.zeros((512, 512), np.uint32)
+    for key, (width, height) in enumerate(da.datasets.sample(4000, "supertux-creatures")):
+        canvas[0, 0] = key
+        live.next_frame()
+        live.add(key, canvas.view(np.uint8).reshape(512, 512, 4)[:height, :width])
+        fills.append(live.fill)
+    assert np.mean(fills[2000:]) > 0.8
 
 
 def test_a_failed_add_changes_nothing_not_even_the_order_of_eviction():

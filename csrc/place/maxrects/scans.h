@@ -15,11 +15,11 @@ LANE_OP lanes key_of(const da_free_list *list, int32_t row, da_size size, da_sca
     lanes w = load(list->w + row), h = load(list->h + row);
     lanes spare_w = minus(w, splat(size.w)), spare_h = minus(h, splat(size.h));
     lanes short_side = lesser(spare_w, spare_h);
-    lanes value = key == DA_BY_Y            ? load(list->y + row)
-                  : key == DA_BY_SHORT_SIDE ? short_side
-                  : key == DA_BY_LONG_SIDE  ? greater(spare_w, spare_h)
-                  : key == DA_BY_AREA       ? product_high(w, h)
-                                            : splat(0);
+    lanes value = splat(0);
+    if (key == DA_BY_Y) value = load(list->y + row);
+    if (key == DA_BY_SHORT_SIDE) value = short_side;
+    if (key == DA_BY_LONG_SIDE) value = greater(spare_w, spare_h);
+    if (key == DA_BY_AREA) value = product_high(w, h);
     lanes too_small = exceeds(splat(0), short_side);
     return both(either(value, too_small), splat(INT16_MAX));
 }
