@@ -10,9 +10,8 @@ from pathlib import Path
 from statistics import mean
 from time import perf_counter
 
-from timing import duration, print_table
-
 import dynatlas as da
+from timing import duration, print_table
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared/corpus/classic"
 

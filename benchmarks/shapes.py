@@ -10,9 +10,9 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from timing import best_time, duration, print_table
 
 import dynatlas as da
+from timing import best_time, duration, print_table
 
 RULES = ["maxrects-bl", "maxrects-bssf", "maxrects-baf"]
 ORDERS = ["height", "width", "area", "long-side"]

@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from timing import best_time
 
 import dynatlas as da
+from timing import best_time
 
 PEERS = Path(__file__).with_name("peers")
 RECORDED = json.loads(Path(__file__).with_name("peers.json").read_text())
