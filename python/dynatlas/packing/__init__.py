@@ -1,7 +1,7 @@
 """Rectangle packing: sizes in, a `Layout` out."""
 
 from .layout import Layout, PackError, StrategyError
-from .pack import pack
+from .packer import pack
 from .strategy import EFFORTS, ORDERS, STRATEGIES, AnyStrategy
 from .validation import validate
 

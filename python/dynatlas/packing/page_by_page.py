@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .arguments import Fixed
 from .layout import Layout, PackError
-from .pack import pack
+from .packer import pack
 from .traffic import Mask, Parts, Traffic
 
 SHEDDINGS = 8
