@@ -9,6 +9,11 @@ da_size da_extent_of(const da_item *items, int32_t count) {
     return extent;
 }
 
+da_size da_cells_of_page(const da_job *job, da_size extent) {
+    da_size page = da_page_for(job, extent);
+    return (da_size){da_cells_within(job, page.w), da_cells_within(job, page.h)};
+}
+
 da_cost da_page_cost(const da_job *job, da_size extent) {
     da_size page = da_page_for(job, extent);
     return (da_cost){!job->strip, (int64_t)page.w * page.h, DA_MAX(page.w, page.h)};
@@ -44,4 +49,12 @@ void da_keep_cheaper(const da_job *job, da_plan *best, const da_plan *other) {
         return;
     memcpy(best->items, other->items, job->count * sizeof(da_item));
     best->page_count = other->page_count;
+}
+
+da_status da_keep_cheaper_page(const da_job *job, da_item *best, const da_item *other,
+                               int32_t count) {
+    da_cost bar = da_page_cost(job, da_extent_of(best, count));
+    if (!da_is_cheaper(da_page_cost(job, da_extent_of(other, count)), bar)) return DA_OK;
+    memcpy(best, other, count * sizeof *best);
+    return da_sort_by_place(best, count);
 }

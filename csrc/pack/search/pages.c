@@ -6,7 +6,7 @@
 enum {
     POOL_PAGES = 3, /* a page chooses among this many pages' worth of items, so time stays linear */
     LEAST_POOL = 128,
-    LEAST_TIGHTENING = 3000, /* less work than this does nothing for a page */
+    LEAST_TIGHTENING = 20000, /* less work than this does nothing for a page */
 };
 
 static void shuffle(da_item *items, int32_t count, da_random *random) {
@@ -82,15 +82,15 @@ da_status da_fill_pages(da_searcher *searcher, da_plan *plan, int64_t budget, in
 
 /* Pages share the budget by how much each has to gain. */
 static int64_t waste_of(const da_job *job, const da_item *items, int32_t count) {
-    da_size page = da_page_for(job, da_extent_of(items, count));
-    int64_t cells = (int64_t)da_cells_within(job, page.w) * da_cells_within(job, page.h);
-    return cells - da_total_area(items, count) + 1;
+    da_size page = da_cells_of_page(job, da_extent_of(items, count));
+    return (int64_t)page.w * page.h - da_total_area(items, count) + 1;
 }
 
 static da_status tighten(da_searcher *searcher, da_item *items, int32_t count, int64_t budget) {
     if (budget < LEAST_TIGHTENING) return DA_OK;
     DA_TRY(da_tighten_without_dust(searcher, items, count, &budget));
-    return da_tighten_page(searcher, items, count, budget);
+    DA_TRY(da_tighten_page(searcher, items, count, budget - budget / 8));
+    return da_tighten_by_passes(searcher, items, count, budget / 2);
 }
 
 da_status da_tighten_pages(da_searcher *searcher, da_plan *plan, int64_t budget) {

@@ -48,6 +48,8 @@ typedef struct {
 } da_cost;
 
 da_size da_extent_of(const da_item *items, int32_t count);
+/* All the room on the page for content of this extent. */
+da_size da_cells_of_page(const da_job *job, da_size extent);
 da_cost da_page_cost(const da_job *job, da_size extent);
 da_cost da_plan_cost(const da_job *job, const da_plan *plan);
 bool da_is_cheaper(da_cost a, da_cost b);
@@ -55,6 +57,8 @@ bool da_is_cheaper(da_cost a, da_cost b);
 int32_t da_page_length(const da_job *job, const da_plan *plan, int32_t first);
 /* Copies `other` to `best` if it is cheaper. A plan of no pages is no plan. */
 void da_keep_cheaper(const da_job *job, da_plan *best, const da_plan *other);
+da_status da_keep_cheaper_page(const da_job *job, da_item *best, const da_item *other,
+                               int32_t count);
 
 /* climb.c */
 
@@ -97,6 +101,14 @@ da_status da_raise_page_bound(const da_job *job, const da_item *items, int32_t *
 
 /* passes.c */
 
+enum { DA_PASS_WORK = 200 }; /* for each item */
+
+/* Places all but the first `kept` items of one page round those, in order. DA_FULL if one fails. */
+da_status da_pass_within(da_searcher *searcher, const da_algorithm *algorithm, da_size size,
+                         da_item *items, int32_t kept, int32_t count);
+/* Tries each rule and order on a smaller page. That pays for sets of very few distinct sizes. */
+da_status da_tighten_by_passes(da_searcher *searcher, da_item *items, int32_t count,
+                               int64_t budget);
 /* Makes plans with passes of MaxRects, and keeps any that is cheaper than `best`. */
 da_status da_try_passes(const da_job *job, const da_item *items, da_plan *best, int32_t *culprit);
 
