@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from .._core import MAX_SIDE
 from ..batching import draw_calls
 from ..checks import whole_number
 from ..cocos import DynamicAtlasManager
 from ..drawable import Drawable
-from ..dynamic import DynamicAtlas
+from ..dynamic.atlas import MOST_PAGES, DynamicAtlas
 from ..images import ImageLike
 from .assets import Asset
 from .sides import CocosSide, LiveSide, Outcome, Side
@@ -34,8 +35,8 @@ class Simulation(Drawable):
         legacy: bool = False,
         compact: int = 0,
     ) -> None:
-        texture_size = whole_number(texture_size, "texture_size", 3)
-        max_atlas_count = whole_number(max_atlas_count, "max_atlas_count", 1)
+        texture_size = whole_number(texture_size, "texture_size", 3, MAX_SIDE)
+        max_atlas_count = whole_number(max_atlas_count, "max_atlas_count", 1, MOST_PAGES)
         self.cocos = DynamicAtlasManager(
             texture_size, max_frame_size, max_atlas_count, legacy=legacy
         )

@@ -20,7 +20,7 @@ def format_simulation(result: dict[str, Any]) -> str:
     names = [name for name in columns[0] if over_time or name not in ("Evictions", "Texels moved")]
     lines = [f"{name:<18}" + "".join(f"{column[name]:>14}" for column in columns) for name in names]
     heading = _counted(result["images"], "image")
-    calls = f"{_mean(result['draw_calls_before'])} draw calls"
+    calls = _counted(result["draw_calls_before"], "draw call")
     if over_time:
         heading += f" loaded after {result['frames']:,} frames"
         calls += " in the mean frame"
@@ -54,15 +54,15 @@ def _column(title: str, outcome: dict[str, Any]) -> dict[str, str]:
         "Dead copies": f"{outcome['dead']:,}",
         "Evictions": f"{outcome['evicted']:,}",
         "Texels moved": f"{outcome['moved']:,}",
-        "Draw calls": _mean(outcome["draw_calls"]),
+        "Draw calls": _number(outcome["draw_calls"]),
     }
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _counted(count: float, noun: str) -> str:
+    return f"{_number(count)} {noun}{'s' * (count != 1)}"
 
 
-def _mean(value: float) -> str:
+def _number(value: float) -> str:
     return f"{value:,.1f}".removesuffix(".0")
 
 
@@ -74,7 +74,7 @@ def draw_simulation(
     labels = [
         f"{title}: {_counted(outcome['pages'], 'page')}, {outcome['occupancy']:.0%} occupied\n"
         f"{_counted(outcome['held'], 'image')} held, {outcome['refused']:,} refused, "
-        f"{_mean(outcome['draw_calls'])} draw calls"
+        f"{_counted(outcome['draw_calls'], 'draw call')}"
         for title, outcome in result["atlases"].items()
     ]
     sources = (cocos, live if art else _places(live))
