@@ -73,6 +73,14 @@ def test_options_reach_the_atlas(capsys):
     assert summary.err == ""
 
 
+@pytest.mark.parametrize(("page", "is_strip"), [("300", False), ("300X300", False), ("300x", True)])
+def test_ways_to_spell_a_page(page, is_strip):
+    assert main(["pack", "sprites", "-o", "ui.json", "--page", page]) == 0
+    pages = da.load("ui.json").pages
+    assert max(page.shape[1] for page in pages) <= 300
+    assert (len(pages) == 1) == (len(pages[0]) > 300) == is_strip
+
+
 @pytest.mark.parametrize("output", ["ui.tres", "ui.css"])
 def test_it_packs_to_suit_the_format(output, capsys):
     assert main(["pack", "sprites", "-o", output, "--rotate"]) == 0
@@ -107,6 +115,10 @@ def test_output_among_the_sprites_harms_none_and_settles():
     first = files()
     assert main(["pack", "sprites", "-o", "sprites/ui/panel.json"]) == 0
     assert sources.items() < first.items()
+    assert files() == first
+    (page,) = (path for path in first.keys() - sources if path.suffix == ".png")
+    Image.open(page).save(page, optimize=True)
+    assert main(["pack", "sprites", "-o", "sprites/ui/panel.json"]) == 0
     assert files() == first
 
 

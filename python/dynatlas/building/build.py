@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from math import inf, lcm
 from numbers import Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ def build(
     mip_levels: int = 0,
     animations: bool | Mapping[str, Iterable[str]] = True,
     keep: Atlas | AnyPath | None = None,
+    exclude: Iterable[AnyPath] = (),
     rotate: bool | Iterable[str] | Mapping[str, bool] = False,
     groups: Mapping[Any, Iterable[str]] | Iterable[Iterable[str]] | None = None,
     fixed: Mapping[str, tuple[int, int, int, bool]] | None = None,
@@ -53,6 +55,7 @@ def build(
     animations: whether numbered names are animations, or `{animation: names}`. Each stays on one
         page unless that would cost a page.
     keep: an earlier atlas or its descriptor. Sprites whose size is unchanged stay where they were.
+    exclude: image files to leave out. Pages that dynatlas saved always are.
     rotate, groups, fixed, draw_orders: as for `pack`, with sprites' names in place of indices.
     options: the other options of `pack`, such as `page`, `padding` and `effort`.
 
@@ -67,7 +70,7 @@ def build(
     if mip_levels:
         ring = round_up(max(ring, cell), cell)
     one_of(alpha, "alpha", ALPHAS)
-    sources = Sources(source)
+    sources = Sources(source, [exclude] if isinstance(exclude, str | PathLike) else exclude)
     if alpha == "keep" and all(sprite.premultiplied for sprite in sources.sprites.values()):
         alpha = "premultiply"
 

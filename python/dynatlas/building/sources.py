@@ -36,12 +36,14 @@ class Sprite(NamedTuple):
 class Sources:
     """The sprites by name, and what the atlases among their sources say beside them."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, exclude: Iterable[AnyPath]) -> None:
         self.sprites: dict[str, Sprite] = {}
         self.animations: dict[str, list[str]] = {}
         self.scale: float | None = None
         self.filter: tuple[str, str] | None = None
         self._atlas_files: set[str] = set()
+        self._excluded = set(map(os.path.realpath, exclude))
+        self._excluded_names = set(map(os.path.basename, self._excluded))
 
         parts = list(_flattened(source))
         files = _loose_names(part for part in parts if isinstance(part, str))
@@ -60,7 +62,9 @@ class Sources:
                 self._add_descriptor(part)
 
     def _add_file(self, name: str, path: str) -> None:
-        self._add(name, Sprite(partial(_read_unless_page, path), path))
+        suspect = name.rpartition("/")[2] in self._excluded_names  # Resolving every path is slow.
+        if not (suspect and os.path.realpath(path) in self._excluded):
+            self._add(name, Sprite(partial(_read_unless_page, path), path))
 
     def _add_image(self, name: str, image: "ImageLike | AnyPath") -> None:
         if not isinstance(name, str):

@@ -1,15 +1,16 @@
 """`dynatlas pack`: sprites, folders or atlases in; pages and a descriptor out."""
 
 import argparse
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..atlas import Atlas
 from ..building import build
 from ..building.blocks import ALPHAS
-from ..formats import FORMATS, format_for
+from ..formats import FORMATS, atlas_files, format_for
 from ..packing import EFFORTS, STRATEGIES
+from .options import page_size
 from .progress import progress_bar
 
 _LISTED = 8
@@ -39,7 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--animations", action=switch, help="take numbered files for animations (on)")
 
     add = parser.add_argument_group("pages").add_argument
-    add("--page", type=_page, metavar="WxH", help="the largest page; W alone is square (2048)")
+    add(
+        "--page",
+        type=page_size,
+        metavar="WxH",
+        help="the largest page; W is square, Wx a strip (2048)",
+    )
     add("--max-pages", type=int, metavar="N", help="fail if more are needed")
     add("--padding", type=int, metavar="PX", help="space between the rings (0)")
     add("--border", type=int, metavar="PX", help="space at the page's edge (0)")
@@ -73,10 +79,20 @@ def run(arguments: argparse.Namespace) -> None:
 
         options["strategy"] = load_strategy(options["strategy"])
     with progress_bar("packing") as progress:
-        atlas = build(sources, **options, progress=progress)
+        atlas = build(sources, **options, exclude=_replaced(output, sources), progress=progress)
         files = atlas.save(output, **saving)
     if not quiet:
         print(summary(atlas, files))
+
+
+def _replaced(output: str, sources: Sequence[str]) -> list[Path]:
+    """The atlas now at `output`, if it lies among the sources. An optimizer may have stripped the
+    marks from its pages."""
+    folder = Path(output).parent.resolve()
+    if any(Path(each).is_dir() and folder.is_relative_to(Path(each).resolve()) for each in sources):
+        with suppress(ValueError, OSError):
+            return atlas_files(output)
+    return []
 
 
 def summary(atlas: Atlas, files: Sequence[Path]) -> str:
@@ -105,9 +121,3 @@ def _count(number: int, noun: str) -> str:
 def _some(items: Sequence[str]) -> str:
     more = len(items) - _LISTED
     return ", ".join(items[:_LISTED]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def _page(text: str) -> tuple[int, int]:
-    if not (sides := re.fullmatch(r"(\d+)(?:[xX,](\d+))?", text)):
-        raise argparse.ArgumentTypeError(f"expected a size such as 1024x512 or 1024, not {text!r}")
-    return int(sides[1]), int(sides[2] or sides[1])
