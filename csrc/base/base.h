@@ -26,8 +26,8 @@ const char *da_status_message(da_status status);
 /* Returns from the calling function with the status of a call that failed. */
 #define DA_TRY(call)                                                                               \
     do {                                                                                           \
-        da_status tried = (call);                                                                  \
-        if (tried != DA_OK) return tried;                                                          \
+        da_status da_tried = (call);                                                               \
+        if (da_tried != DA_OK) return da_tried;                                                    \
     } while (0)
 
 typedef struct {

@@ -59,7 +59,7 @@ static da_status settle(plan *self, const mover *each) {
     sketch *page = &self->pages[each->to.page];
     page->sampler = each->sampler;
     page->sprite_count++;
-    return da_maxrects_occupy(page->free, claim_of(self->atlas, each->to.rect));
+    return da_occupy(page->free, claim_of(self->atlas, each->to.rect));
 }
 
 /* A tight budget is not spent on a nudge: the sprite must get clear of where it was. */
@@ -99,7 +99,7 @@ static da_status pack_afresh(plan *self) {
         if (each->id == DA_NO_ID) continue;
         last_page = DA_MAX(last_page, each->at.page);
         if (each->pins == 0) continue;
-        DA_TRY(da_maxrects_occupy(self->pages[each->at.page].free, claim_of(atlas, each->at.rect)));
+        DA_TRY(da_occupy(self->pages[each->at.page].free, claim_of(atlas, each->at.rect)));
         self->pages[each->at.page].sprite_count++;
     }
     for (mover *each = self->movers; each < self->movers + self->count; each++)

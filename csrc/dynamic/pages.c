@@ -44,7 +44,7 @@ void da_drop_space(da_placer **space) {
 }
 
 void da_take_space(da_placer **space, da_rect claim) {
-    if (*space && da_maxrects_occupy(*space, claim) != DA_OK) da_drop_space(space);
+    if (*space && da_occupy(*space, claim) != DA_OK) da_drop_space(space);
 }
 
 void da_give_space(da_placer **space, da_rect claim) {

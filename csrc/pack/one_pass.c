@@ -73,7 +73,7 @@ static da_status replay(pass *self, bool settle) {
     DA_TRY(da_placer_clear(self->placer, self->size.w, self->size.h));
     if (self->group_count == 0) self->placer->smallest = self->tree[1];
     for (int32_t k = self->pins_from; k < self->pins_to; k++)
-        DA_TRY(da_maxrects_occupy(self->placer, da_rect_of(&self->items[self->queue[k]])));
+        DA_TRY(da_occupy(self->placer, da_rect_of(&self->items[self->queue[k]])));
     for (int32_t k = 0; k < self->taken_count; k++)
         DA_TRY(offer_group(self, &self->groups[self->taken[k].index], settle));
     return DA_OK;
@@ -110,7 +110,11 @@ static da_status take_groups(pass *self, int32_t *culprit) {
 static bool known_to_fail(const pass *self, da_size size) {
     for (int32_t k = 0; k < self->refused_count; k++)
         if (size.w >= self->refused[k].w && size.h >= self->refused[k].h) return true;
-    return size.w == NOTHING.w;
+    if (size.w == NOTHING.w) return true;
+    /* Until the first refusal, asking would only slow the page down. */
+    const da_algorithm *algorithm = self->placer->algorithm;
+    return self->refused_count > 0 && algorithm->has_room &&
+           !algorithm->has_room(self->placer, size);
 }
 
 static void note_refusal(pass *self, da_size size) {

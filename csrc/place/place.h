@@ -35,6 +35,8 @@ struct da_algorithm {
 
     /* The rest are NULL in an algorithm that cannot do them. */
 
+    /* Whether `size` would find a place as it lies. */
+    bool (*has_room)(da_placer *placer, da_size size);
     /* Takes a given place. It may overlap what is taken already. On failure nothing changes. */
     da_status (*occupy)(da_placer *placer, da_rect rect);
     /* Gives back a place that was taken, and merges it with the free space around it. `smallest`
@@ -69,7 +71,7 @@ static inline da_status da_place(da_placer *placer, int32_t w, int32_t h, bool m
     return placer->algorithm->place(placer, w, h, may_rotate, out);
 }
 
-static inline da_status da_maxrects_occupy(da_placer *placer, da_rect rect) {
+static inline da_status da_occupy(da_placer *placer, da_rect rect) {
     return placer->algorithm->occupy(placer, rect);
 }
 

@@ -146,7 +146,7 @@ da_status da_first_attempt(const da_climb *self, da_climber *lane, da_size size)
     const da_job *job = self->searcher->job;
     const da_progress *now = &lane->now;
     int64_t height = da_least_height(lane->attempt, self->count, size.w);
-    height = DA_MAX(height, (self->area + self->area / 200) / size.w + 1);
+    height = DA_MAX(height, (self->area + self->area / 256) / size.w + 1);
     if (job->options->page.square) height = DA_MAX(height, size.w);
     if (!job->strip && !job->options->page.shrink) height = size.h;
     for (int32_t kept = 0, round = 0;; round++) {
@@ -154,7 +154,7 @@ da_status da_first_attempt(const da_climb *self, da_climber *lane, da_size size)
         DA_TRY(greedy_pass(self, lane, (da_size){size.w, (int32_t)height}, kept));
         if (now->left == 0 || height == size.h) return DA_OK;
         int32_t tallest = da_least_extent(lane->attempt + now->placed, self->count - now->placed).h;
-        height += now->left * 3 / 2 / size.w + ((int64_t)1 << DA_MAX(round - 1, 0));
-        kept = split_at_level(lane, (int32_t)DA_MIN(height, size.h) - tallest * 5 / 2);
+        height += now->left / size.w + ((int64_t)1 << DA_MAX(round - 2, 0));
+        kept = split_at_level(lane, (int32_t)DA_MIN(height, size.h) - 3 * tallest);
     }
 }

@@ -62,8 +62,7 @@ da_status da_raise_page_bound(const da_job *job, const da_item *items, int32_t *
             int64_t area = 0;
             for (int32_t i = 0; i < count; i++)
                 area += DA_MIN(w->upright[i] * h->upright[i], w->turned[i] * h->turned[i]);
-            int64_t pages = da_divide_up(area, (int64_t)w->side * h->side);
-            *least_pages = (int32_t)DA_MAX(*least_pages, pages);
+            while ((int64_t)*least_pages * w->side * h->side < area) ++*least_pages;
         }
     da_free(widths);
     return DA_OK;

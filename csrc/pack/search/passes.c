@@ -11,7 +11,7 @@ da_status da_pass_within(da_searcher *searcher, const da_algorithm *algorithm, d
     da_status status = DA_OK;
     for (da_item *item = items; item < items + count && status == DA_OK; item++) {
         da_rect at = da_rect_of(item);
-        status = item < items + kept ? da_maxrects_occupy(placer, at)
+        status = item < items + kept ? da_occupy(placer, at)
                                      : da_place(placer, at.w, at.h, item->may_turn, &at);
         da_put(item, item->page, at);
     }
@@ -25,15 +25,15 @@ static da_status try_rules(da_searcher *searcher, const da_targets *targets, da_
                                                 &da_maxrects_baf};
     static const da_order orders[] = {DA_ORDER_HEIGHT, DA_ORDER_WIDTH, DA_ORDER_AREA,
                                       DA_ORDER_LONG_SIDE};
-    for (int tried = 0; tried < 12 && searcher->spent < end;) {
+    for (int way = 0; way < 12 && searcher->spent < end;) {
         da_size extent = da_extent_of(items, count);
         da_size target = da_target_at(targets, extent.w, da_page_cost(searcher->job, extent));
         if (target.h == 0) break;
         memcpy(trial, items, count * sizeof *items);
-        DA_TRY(da_sort_items(trial, count, orders[tried % 4], NULL));
-        da_status status = da_pass_within(searcher, rules[tried / 4], target, trial, 0, count);
+        DA_TRY(da_sort_items(trial, count, orders[way % 4], NULL));
+        da_status status = da_pass_within(searcher, rules[way / 4], target, trial, 0, count);
         if (status == DA_FULL) {
-            tried++;
+            way++;
             continue;
         }
         DA_TRY(status);

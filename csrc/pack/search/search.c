@@ -87,22 +87,28 @@ static bool meets_bounds(const search *self, const line *own) {
                da_least_area(job, own->best.items, job->count, own->least_pages, own->least_pages);
 }
 
+static bool has_few_items_a_page(const search *self, const line *own) {
+    return self->job.count <= (int64_t)FEW_ITEMS_A_PAGE * own->best.page_count;
+}
+
 static da_status improve(search *self, line *own, int64_t budget) {
     const da_job *job = &self->job;
+    da_searcher *searcher = &self->searcher;
     const da_plan *best = &own->best;
-    int64_t end = self->searcher.spent + budget;
-    bool few = job->count <= (int64_t)FEW_ITEMS_A_PAGE * best->page_count;
+    int64_t half = searcher->spent + budget / 2, end = searcher->spent + budget;
+    bool few = has_few_items_a_page(self, own);
     bool trading = few && !job->strip && !job->options->groups;
+
     /* With few items a page, each new plan is cheap and shares them out differently. */
-    int plans = few ? 4 : 1,
-        parts = trading && best->page_count > own->least_pages ? 48 : 3 * plans;
-    for (int i = 0; i < plans && best->page_count != 1 && !self->searcher.out_of_time; i++)
-        if (!meets_bounds(self, own)) DA_TRY(new_plan(self, own, budget / parts, budget / parts));
+    int plans = few ? 4 : 1;
+    int64_t share = budget / (trading && best->page_count > own->least_pages ? 48 : 3 * plans);
+    for (; plans > 0 && best->page_count != 1 && !meets_bounds(self, own); plans--)
+        if (searcher->spent < half && !searcher->out_of_time)
+            DA_TRY(new_plan(self, own, share, share));
     if (trading && best->page_count > own->least_pages)
-        DA_TRY(save_pages(self, own, end - self->searcher.spent - budget / 16));
+        DA_TRY(save_pages(self, own, DA_MAX(end - searcher->spent, budget / 2) - budget / 16));
     if (best->page_count == 0 || meets_bounds(self, own)) return DA_OK;
-    return da_tighten_pages(&self->searcher, &own->best,
-                            DA_MAX(end - self->searcher.spent, budget / 16));
+    return da_tighten_pages(searcher, &own->best, DA_MAX(end - searcher->spent, budget / 16));
 }
 
 /* Mirrors the job and the line's plan in the diagonal. Doing it twice changes nothing. */
@@ -130,21 +136,34 @@ static da_status choose_direction(search *self, line *own) {
     return transpose(self, own);
 }
 
+static da_status try_passes(search *self, line *own) {
+    start_afresh(self, own);
+    return da_try_passes(&self->job, self->scratch.items, &own->best, self->culprit);
+}
+
+static da_status find_page_bound(search *self, line *own) {
+    start_afresh(self, own);
+    own->least_pages = da_least_pages(&self->job, self->scratch.items, self->job.count);
+    if (own->best.page_count <= own->least_pages) return DA_OK;
+    return da_raise_page_bound(&self->job, self->scratch.items, &own->least_pages);
+}
+
 static da_status run_stage(search *self, line *own) {
-    const da_job *job = &self->job;
     da_effort effort = self->searcher.effort;
-    if (effort == DA_FAST && !job->options->pins) return new_plan(self, own, 0, 0);
-    if (effort == DA_GOOD && !job->strip) DA_TRY(choose_direction(self, own));
-    if (effort < DA_BEST) {
-        start_afresh(self, own);
-        own->least_pages = da_least_pages(job, self->scratch.items, job->count);
-        DA_TRY(da_try_passes(job, self->scratch.items, &own->best, self->culprit));
-        if (own->best.page_count > own->least_pages)
-            DA_TRY(da_raise_page_bound(job, self->scratch.items, &own->least_pages));
+    if (self->job.options->pins) return try_passes(self, own);
+    if (effort == DA_FAST) {
+        DA_TRY(new_plan(self, own, 0, 0));
+        /* MaxRects sees all items at once, and that matters when a page holds few. */
+        bool passing = own->best.page_count > 1 && has_few_items_a_page(self, own);
+        return passing ? try_passes(self, own) : DA_OK;
     }
-    if (job->options->pins) return DA_OK;
+    if (effort == DA_GOOD) {
+        if (!self->job.strip) DA_TRY(choose_direction(self, own));
+        DA_TRY(try_passes(self, own));
+        DA_TRY(find_page_bound(self, own));
+    }
     if (own->sideways) DA_TRY(transpose(self, own));
-    DA_TRY(improve(self, own, budget_for(effort, job->count)));
+    DA_TRY(improve(self, own, budget_for(effort, self->job.count)));
     return own->sideways ? transpose(self, own) : DA_OK;
 }
 

@@ -77,6 +77,10 @@ static da_status place(da_placer *placer, int32_t w, int32_t h, bool may_rotate,
     return best == INT64_MAX ? DA_FULL : occupy(placer, *out);
 }
 
+static bool has_room(da_placer *placer, da_size size) {
+    return da_free_list_fitting(&((maxrects *)placer)->free, size, DA_BY_Y) > 0;
+}
+
 static void destroy(da_placer *placer) {
     da_free_list_destroy(&((maxrects *)placer)->free);
     da_free_list_destroy(&((maxrects *)placer)->taken);
@@ -86,7 +90,7 @@ static void destroy(da_placer *placer) {
     {                                                                                              \
         .name = "maxrects-" suffix, .state_size = sizeof(maxrects), .rule = (by),                  \
         .from_top = (by) == BOTTOM_LEFT, .clear = clear, .place = place, .destroy = destroy,       \
-        .occupy = occupy                                                                           \
+        .has_room = has_room, .occupy = occupy                                                     \
     }
 
 const da_algorithm da_maxrects_bl = MAXRECTS("bl", BOTTOM_LEFT);
