@@ -1,6 +1,6 @@
-"""Sprites to an atlas: sources -> blocks -> placement -> pages."""
+"""Sprites to an atlas: sources -> blocks -> rows, pins and placement -> pages."""
 
-from .build import build
+from .builder import build
 from .sources import Source
 
 __all__ = ["Source", "build"]
