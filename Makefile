@@ -5,7 +5,7 @@ BIN := .venv/bin
 NEED := sh scripts/system-packages
 CORE := $(shell find csrc -name '*.[ch]') setup.py pyproject.toml
 
-.PHONY: demo test notebooks benchmark-tools clean
+.PHONY: demo test notebooks benchmark benchmark-tools clean
 
 demo: .venv/built
 	$(BIN)/dynatlas demo -o demo
@@ -15,6 +15,10 @@ test: .venv/built .venv/test-tools
 
 notebooks: .venv/built .venv/test-tools
 	$(BIN)/python notebooks/run.py
+
+benchmark: benchmark-tools
+	@$(NEED) wesnoth-1.16-data
+	$(BIN)/python benchmarks/everything.py
 
 benchmark-tools: .venv/built
 	@$(NEED) nodejs=node npm=npm cargo=cargo \
