@@ -12,14 +12,25 @@ _NAMES = {
     "images": ["bleed", "extrude", "premultiply", "read_image", "trim"],
     "atlas": ["Atlas", "Frame"],
     "building": ["build"],
-    "formats": ["load"],
+    "formats": ["load", "unpack"],
     "dynamic": ["Allocator", "DynamicAtlas"],
     "simulation": ["simulate"],
     "batching": ["PropertyAtlas", "draw_calls"],
     "analysis": ["Report", "analyze"],
     "lab": ["compare"],
 }
-_MODULES = ["analysis", "batching", "cocos", "datasets", "formats", "lab", "packing", "uv"]
+_MODULES = [
+    "analysis",
+    "batching",
+    "cocos",
+    "datasets",
+    "dynamic",
+    "formats",
+    "lab",
+    "packing",
+    "simulation",
+    "uv",
+]
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
 if TYPE_CHECKING:
@@ -27,9 +38,11 @@ if TYPE_CHECKING:
     from . import batching as batching
     from . import cocos as cocos
     from . import datasets as datasets
+    from . import dynamic as dynamic
     from . import formats as formats
     from . import lab as lab
     from . import packing as packing
+    from . import simulation as simulation
     from . import uv as uv
     from ._core import set_vectors as set_vectors
     from ._core import vectors as vectors
@@ -43,6 +56,7 @@ if TYPE_CHECKING:
     from .dynamic import Allocator as Allocator
     from .dynamic import DynamicAtlas as DynamicAtlas
     from .formats import load as load
+    from .formats import unpack as unpack
     from .images import bleed as bleed
     from .images import extrude as extrude
     from .images import premultiply as premultiply

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .checks import UnknownNameError
 from .drawable import Drawable
 
 if TYPE_CHECKING:
@@ -113,8 +114,11 @@ class Atlas(Drawable):
         return sum(rect[2] * rect[3] for _, rect in places) / area if area else 0.0
 
     def extract(self, name: str) -> NDArray[np.uint8]:
-        """Return a copy of a frame's image, upright and untrimmed."""
-        frame = self.frames[name]
+        """Return a copy of a frame's image, upright and untrimmed, with alpha as on the pages."""
+        if (frame := self.frames.get(name)) is None:
+            like = [known for known in self.frames if str(name).casefold() in known.casefold()]
+            hint = f"; did you mean {min(like, key=len)!r}?" if like else ""
+            raise UnknownNameError(f"there is no frame {name!r}{hint}")
         if fault := frame.misplacement():
             raise ValueError(f"frame {name!r}: {fault[1]}")
         x, y, width, height = frame.rect
@@ -143,6 +147,11 @@ class Atlas(Drawable):
     def __repr__(self) -> str:
         sizes = ", ".join(f"{page.shape[1]}x{page.shape[0]}" for page in self.pages)
         return f"<Atlas: {len(self.frames)} frames on [{sizes}], {self.occupancy:.1%} occupied>"
+
+
+def stays_whole(name: str, frame: Frame | None) -> bool:
+    """Whether a sprite must not be trimmed: engines stretch a nine-slice, and ignore its trim."""
+    return name.lower().endswith(".9.png") or bool(frame and frame.borders and not frame.trimmed)
 
 
 def _inside(mesh: tuple[Triangle, ...], rect: tuple[int, int, int, int]) -> NDArray[np.bool_]:

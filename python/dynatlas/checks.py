@@ -6,6 +6,12 @@ from operator import index
 INT32_MAX = 2**31 - 1
 
 
+class UnknownNameError(KeyError, ValueError):
+    """A failed look-up, which is also bad input."""
+
+    __str__ = ValueError.__str__
+
+
 def whole_number(value: int, name: str, low: int, high: int = INT32_MAX) -> int:
     if not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
@@ -20,9 +26,9 @@ def whole_numbers(values: Sequence[int], name: str, count: int, low: int, high: 
     return [whole_number(value, f"{name}[{i}]", low, high) for i, value in enumerate(values)]
 
 
-def one_of(value: str, name: str, choices: Collection[str]) -> str:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+def one_of(value: object, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
     return value
 
 

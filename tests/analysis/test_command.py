@@ -76,7 +76,7 @@ def test_a_broken_atlas_in_a_folder_fails_after_the_others_are_reported(capsys):
     assert main(["analyze", "my art"]) == 2
     out, err = capsys.readouterr()
     assert "3 frames on 1 page" in out
-    assert err.startswith("dynatlas: broken.json: its page cannot be read")
+    assert err.startswith("dynatlas: broken.json: its page my art/broken.png is missing")
 
 
 @pytest.mark.parametrize("text", [None, "", '{"frames": {"hero": {"frame": {"x": 1}}}}'])

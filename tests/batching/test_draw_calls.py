@@ -74,6 +74,24 @@ def test_with_a_cocos_manager():
         assert calls.refused == {big: cocos.Refusal.TOO_LARGE}
 
 
+def test_counting_leaves_the_manager_and_its_frames_alone():
+    manager = cocos.DynamicAtlasManager()
+    a, b = (cocos.SpriteFrame(cocos.Texture(np.full((8, 8, 4), 9, np.uint8))) for _ in "ab")
+    label = cocos.Label("OK", "bitmap")
+    manager.insert(a)
+    (page,) = manager.pages
+    cursor, pixels = page.cursor, page.pixels.copy()
+    calls = da.draw_calls([a, b, label, cocos.Label("1", "char")], atlas=manager)
+    assert (calls.before, calls.count) == (4, 2)
+    assert (page.cursor, b.packed, label.frame, manager.letters.letters) == (
+        cursor,
+        False,
+        None,
+        {},
+    )
+    assert np.array_equal(page.pixels, pixels)
+
+
 def test_a_refused_frame_is_not_offered_again():
     manager = cocos.DynamicAtlasManager(texture_size=64)
     tall = cocos.SpriteFrame(cocos.Texture(size=(8, 63)))

@@ -256,7 +256,7 @@ def test_mipmaps_reach_no_neighbour(levels, rotate):
     [
         ({"extrude": -1}, "extrude"),
         ({"extrude": 1.5}, "extrude"),
-        ({"alpha": "straight"}, "alpha must be one of"),
+        ({"alpha": "straight"}, "unknown alpha"),
         ({"scale": 0}, "scale"),
         ({"scale": float("nan")}, "scale"),
         ({"scale": 1e300}, "'a'.*limit"),

@@ -65,6 +65,30 @@ def test_compaction_gives_a_page_back():
     assert both(simulation, "pages", "moved")[1] == (1, 484)
 
 
+def test_scattered_images_are_gathered_before_one_is_refused():
+    simulation = da.simulate({str(i): (14, 14) for i in range(16)}, 64, 64, 1)
+    for name, handle in simulation.live.handles().items():
+        if (handle.x // 16 + handle.y // 16) % 2:
+            simulation.remove(name)
+    simulation.add("large", (30, 30))
+    assert simulation.refusals["DynamicAtlas"] == {}
+    assert simulation.outcomes["DynamicAtlas"].moved > 0
+
+
+def test_sources_are_those_of_build(tmp_path):
+    files = {name: tmp_path / name for name in ("a.png", "b.png")}
+    for side, file in enumerate(files.values(), 5):
+        Image.new("RGBA", (side, side), "red").save(file)
+    atlas = da.build(tmp_path)
+    descriptor, page = atlas.save(tmp_path / "ui.json")
+    for source in tmp_path, atlas, descriptor, files, files.values(), map(str, files.values()):
+        assert list(da.simulate(source, 64).live) == list(files)
+    assert len(da.simulate("pingus-40").live) == 40
+    before = page.read_bytes()
+    assert main(["simulate", str(descriptor), "--picture", str(page)]) == 2
+    assert page.read_bytes() == before
+
+
 def test_a_simulation_can_be_pickled_and_played_on():
     simulation = da.simulate(da.datasets.load("pingus-40"), 512)
     copy = pickle.loads(pickle.dumps(simulation))

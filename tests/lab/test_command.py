@@ -57,6 +57,26 @@ def test_each_kind_of_source_gives_the_same_sizes(capsys, source):
     assert areas == dict.fromkeys(da.packing.STRATEGIES, 800)
 
 
+def test_occupancy_counts_what_an_atlas_counts():
+    options = {"page": (40, None), "extrude": 2, "trim": False}
+    (row,) = da.compare("sprites", "shelf/area", **options)
+    assert row["strategy"] == "shelf/area"
+    assert row["occupancy"] == da.build("sprites", strategy="shelf/area", **options).occupancy
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        {"a": (10, 20), "b": (30, 5)},
+        {"a": Image.new("L", (8, 18)), "b": np.ones((3, 28, 4), np.uint8)},
+        da.pack([(10, 20), (30, 5)], (15, 30), rotate=True),
+        zip([10, 30], [20, 5], strict=True),
+    ],
+)
+def test_one_data_set_may_be_a_mapping_a_layout_or_an_iterator(source):
+    assert da.compare(source, "shelf", page=(40, None))["area"] == [800]
+
+
 def test_the_options_reach_the_packer(capsys):
     flags = ["--only", "-s", "shelf", "--no-trim", "--extrude", "0", "--padding", "4", "--rotate"]
     (row,) = rows(capsys, "sprites", *flags, "--page", "30x64", "--seeds", "3", "--order", "input")
@@ -88,7 +108,8 @@ def test_the_table_and_the_plot(capsys):
         (["nowhere.csv"], "'nowhere.csv' is no file"),
         (["empty"], "no sprites in empty"),
         (["bad.txt"], "line 2"),
-        (["sizes.txt", "--page", "25"], "sizes.txt: rectangle 1 (30x5) does not fit"),
+        (["sizes.txt", "--page", "25"], "sizes.txt: 'line 2' (30x5) does not fit"),
+        (["sprites", "--page", "25"], "sprites: 'b.png' (30x5) does not fit"),
         (["sizes.txt", "--only"], "--only needs"),
         (["sizes.txt", "--plot", "a.doc"], "'.doc'"),
         (["sizes.txt", "-s", "tetris"], "unknown strategy 'tetris'"),
@@ -98,7 +119,7 @@ def test_the_table_and_the_plot(capsys):
         (["sizes.txt", "-s", "ideas.py:f"], "ideas.py defines no 'f'"),
         (["sizes.txt", "-s", "ideas.py:WEIGHT"], "a name, a function or a class, not 2"),
         (["sizes.txt", "-s", "typo.py:f"], "typo.py, line 2"),
-        (["sizes.txt", "-s", "ideas.py:broken"], "'broken', step 0, placing rectangle 0 (10x20)"),
+        (["sizes.txt", "-s", "ideas.py:broken"], "'broken', step 0, placing 'line 1' (10x20)"),
         (["sizes.txt", "-s", "ideas.py:broken"], "(line 8, in broken)"),
     ],
 )

@@ -121,7 +121,7 @@ def test_plots_show_the_rows_in_their_strategies_colours():
     [
         ({"strategies": []}, ValueError, "strategies is empty"),
         ({"strategies": ["shelf", "tetris"]}, ValueError, "tetris"),
-        ({"orders": "random"}, ValueError, "'shuffled'"),
+        ({"orders": "random"}, ValueError, "order 'random'.*shuffled"),
         ({"order": "area"}, TypeError, "takes orders"),
         ({"seeds": 0}, ValueError, "seeds"),
         ({"sizes": "nowhere"}, FileNotFoundError, "'nowhere' is no file, folder or data set"),

@@ -19,7 +19,7 @@ def test_the_real_sets_equal_their_source(shared):
 def test_each_real_set_credits_its_makers():
     for name in datasets.names():
         assert name.split("-")[0] in datasets.credit(name).lower()
-    with pytest.raises(ValueError, match=r"'tango'.*not '\.\./tango'"):
+    with pytest.raises(ValueError, match=r"'\.\./tango'; choose from .*tango"):
         datasets.load("../tango")
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from .._core import MAX_SIDE
 from ..atlas import Atlas
+from ..building import build
+from ..building.builder import MAX_MIP_LEVELS
 from ..packing import Layout, pack
 from .subject import subject_of
 from .survey import Survey
@@ -46,9 +48,11 @@ def area_of(page_sizes: list[tuple[int, int]]) -> int:
     return sum(width * height for width, height in page_sizes)
 
 
-def repack(survey: Survey) -> Repack:
+def repack(survey: Survey, mip_levels: int) -> Repack:
     """Raises ValueError if the frames cannot be cut out or packed."""
     subject, options = survey.subject, _options(survey)
+    if subject.atlas and mip_levels:
+        options["mip_levels"] = min(mip_levels, MAX_MIP_LEVELS)
     result = _pack(survey, options)
     power_of_two_sizes = None
     if all(side.bit_count() == 1 for size in subject.page_sizes for side in size):
@@ -64,8 +68,6 @@ def _page_sizes(result: Atlas | Layout) -> list[tuple[int, int]]:
 def _pack(survey: Survey, options: dict[str, Any]) -> Atlas | Layout:
     subject = survey.subject
     if subject.atlas:
-        from ..building import build
-
         return build(subject.atlas, **options)
     return pack(subject.source_sizes[survey.needed_frames], **options)
 

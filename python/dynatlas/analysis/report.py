@@ -91,21 +91,12 @@ class Report(Drawable):
         return draw_classes(self.surveys, self.total, width)
 
     def _spare_sources(self, path: str | PathLike[str]) -> Path:
-        """A picture of ui.json is easily called ui.png, which is the atlas' own page."""
-        from ..formats import atlas_files
+        from ..formats.files import spare
 
-        target = Path(path)
-        for survey in self.surveys if target.exists() else ():
-            source = survey.subject.path
-            if (
-                source
-                and source.exists()
-                and target.resolve() in map(Path.resolve, atlas_files(source))
-            ):
-                raise FileExistsError(
-                    f"{target} is part of {survey.subject.file}; name another file"
-                )
-        return target
+        for survey in self.surveys:
+            if survey.subject.path:
+                spare(survey.subject.path, path)
+        return Path(path)
 
     def __repr__(self) -> str:
         return format_report(self)
@@ -116,7 +107,9 @@ def analyze(source: object, *, mip_levels: int = 0, repack: bool = True) -> Repo
 
     `source` is a Layout, an Atlas, an Allocator, a DynamicAtlas, a Cocos manager, the path of a
     descriptor, or a folder with descriptors anywhere below it. Neighbours that bleed are listed
-    down to `mip_levels`. Raises ValueError or OSError for a descriptor that cannot be read; among
+    down to `mip_levels`, and the repack keeps sprites apart that far.
+
+    Raises ValueError or OSError for a descriptor that cannot be read; among
     several in a folder, that is a finding.
     """
     mip_levels = whole_number(mip_levels, "mip_levels", 0, LAST_MIP_LEVEL)
@@ -131,7 +124,7 @@ def analyze(source: object, *, mip_levels: int = 0, repack: bool = True) -> Repo
         findings += find_all(survey, mip_levels)
         if repack and len(survey.frame):
             try:
-                report.repacks.append(repacking.repack(survey))
+                report.repacks.append(repacking.repack(survey, mip_levels))
             except ValueError as error:
                 report.not_repacked[survey.subject.file] = str(error)
     ranks = {kind: rank for rank, kind in enumerate(KINDS)}

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from ..atlas import Frame
+from ..atlas import Frame, stays_whole
 from .subject import Gutter, Subject
 from .usage import CLASSES, Usage
 
@@ -110,7 +110,7 @@ class Survey:
     def _look_inside(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         subject, itself = self.subject, np.arange(len(self.frame))
         if subject.atlas:
-            may_trim = ~self._each_frame(_is_nine_slice)
+            may_trim = ~self._each_frame(stays_whole)
             columns = [self.page, self.rects, subject.turns[self.frame], may_trim]
             pages = tuple(subject.atlas.pages)
             kept, found = _core.find_originals(pages, np.column_stack(columns), self.ring > 0)
@@ -143,11 +143,6 @@ class Survey:
         ends = np.array(self.subject.page_sizes)[self.page] - self.rects[:, :2] - self.rects[:, 2:]
         border = int(min(self.rects[:, :2].min(), ends.min()))
         return Gutter.of(spacing, border if spacing // 2 < border <= WIDEST_SPACING else 0)
-
-
-def _is_nine_slice(name: str, frame: Frame) -> bool:
-    """A build leaves the clear border of these, so it is no waste that trimming would save."""
-    return name.lower().endswith(".9.png") or bool(frame.borders and not frame.trimmed)
 
 
 def _clip(subject: Subject) -> NDArray[np.int64]:

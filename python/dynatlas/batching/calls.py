@@ -91,8 +91,8 @@ def draw_calls(
     default) go to the first buffer of `buffer_size` with room; None means no limit.
 
     With an `atlas`, `textures` are its sprites: names of an Atlas, keys of a DynamicAtlas, indices
-    of a Layout, or frames and components for a Cocos manager. As in the engine, the manager is
-    offered those that it has neither packed nor refused yet.
+    of a Layout, or frames and components for a Cocos manager. A copy of the manager is offered
+    those that it has neither packed nor refused yet, so no argument changes.
     """
     items = _sequence(textures, "textures")
     count = len(items)

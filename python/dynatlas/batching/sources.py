@@ -1,6 +1,7 @@
 """Finds the texture that each sprite draws from, for every kind of atlas."""
 
 from collections.abc import Callable, Hashable
+from copy import deepcopy
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -54,28 +55,48 @@ def _by_key(items: NDArray[Any], place_of: Callable[[Any], Any]) -> Sources:
 
 
 def _in_cocos(items: list[Any], manager: cocos.DynamicAtlasManager) -> Sources:
-    components: dict[Any, Any] = {}
     for position, item in enumerate(items):
         if not isinstance(item, cocos.SpriteFrame | cocos.Sprite | cocos.Label | cocos.Skeleton):
             raise TypeError(
                 f"textures[{position}] must be a cocos frame or component, not {item!r}"
             )
-        if item not in components:
-            components[item] = cocos.Sprite(item) if isinstance(item, cocos.SpriteFrame) else item
+    distinct = list(dict.fromkeys(items))
+    manager, copies = _without_pixels(manager, distinct)
+    components = {item: _as_component(copy) for item, copy in zip(distinct, copies, strict=True)}
 
     def packed(item: Any) -> bool:
         frame = components[item].frame
         return frame is not None and bool(frame.packed)
 
-    manager.show(*(components[item] for item in components if not (packed(item) or item.refusal)))
+    offered = [item for item in distinct if not (packed(item) or item.refusal)]
+    manager.show(*(components[item] for item in offered))
+    reasons = {item: item.refusal or components[item].refusal for item in distinct}
     frames = [components[item].frame for item in items]
     return Sources(
         np.fromiter((frame.source for frame in frames), object),
         np.fromiter((frame.texture for frame in frames), object),
-        {item: str(item.refusal) for item in components if not packed(item)},
+        {item: str(reason) for item, reason in reasons.items() if not packed(item)},
         [_vertices(item) for item in items],
         np.array([isinstance(item, cocos.Skeleton) for item in items], bool),
     )
+
+
+def _as_component(item: Any) -> Any:
+    return cocos.Sprite(item) if isinstance(item, cocos.SpriteFrame) else item
+
+
+def _without_pixels(
+    manager: cocos.DynamicAtlasManager, items: list[Any]
+) -> tuple[cocos.DynamicAtlasManager, list[Any]]:
+    """Copies to play on, so that counting changes nothing of the caller's."""
+    frames = [_as_component(item).frame for item in items]
+    frames += [item.font for item in items if isinstance(item, cocos.Label)]
+    textures = [*manager.pages, *(frame.source for frame in frames if frame)]
+    textures += [copy.texture for page in manager.pages for copy in page.copies]
+    known: dict[int, Any] = {id(texture.pixels): None for texture in textures}
+    # A label's `measure` may be a method of anything, such as a font.
+    known |= {id(item.measure): item.measure for item in items if isinstance(item, cocos.Label)}
+    return deepcopy((manager, items), known)
 
 
 def _vertices(item: object) -> int:

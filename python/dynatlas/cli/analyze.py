@@ -49,10 +49,11 @@ def run(options: Namespace) -> int:
 def _pack_command(source: str, repack: Repack) -> str:
     words = ["dynatlas", "pack", source, "-o", f"repacked/{repack.file}"]
     for name, value in repack.options.items():
+        flag = f"--{name.replace('_', '-')}"
         if isinstance(value, bool):
-            words += [f"--{name}"] * value
+            words += [flag] * value
         else:
-            words += [f"--{name}", "{}x{}".format(*value) if name == "page" else str(value)]
+            words += [flag, "{}x{}".format(*value) if name == "page" else str(value)]
     return shlex.join(words)
 
 

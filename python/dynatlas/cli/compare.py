@@ -1,11 +1,13 @@
 """`dynatlas compare`: ranks strategies on the user's sprites or sizes."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..lab import compare, load_sizes, load_strategy
+from ..lab import compare, load_strategy
 from ..lab.comparing import ARRIVALS
+from ..lab.sources import load_rectangles
 from ..packing import EFFORTS, STRATEGIES
+from .options import page_size
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,17 +36,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seeds", type=int, metavar="N", help="shuffle and run N times, to show the spread")
     add(
         "--page",
-        type=_page,
+        type=page_size,
         default=(2048, 2048),
         metavar="WxH",
-        help="the largest page, or Wx for a strip (default: 2048x2048)",
+        help="the largest page; W is square, Wx a strip (2048)",
     )
-    add("--padding", type=int, default=0, metavar="N", help="the gap between rectangles")
-    add("--extrude", type=int, default=1, metavar="N", help="the ring round sprites (default: 1)")
-    add("--no-trim", action="store_true", help="keep sprites' clear borders")
+    add("--padding", type=int, default=0, metavar="PX", help="the gap between rectangles (0)")
+    add("--extrude", type=int, default=1, metavar="PX", help="the ring round each sprite (1)")
+    add("--no-trim", dest="trim", action="store_false", help="keep sprites' clear borders")
     add("--rotate", action="store_true", help="let rectangles be turned")
     add("--power-of-two", action="store_true", help="page sides are powers of two")
-    add("--effort", choices=EFFORTS, default="good", help="of auto (default: good)")
+    add("--effort", choices=EFFORTS, default="good", help="how long auto searches (good)")
     add("--json", action="store_true", help="print the table's rows as JSON")
     add("--plot", type=Path, metavar="FILE", help="write plots to a .png, .svg or .pdf file")
 
@@ -58,7 +60,7 @@ def run(options: Namespace) -> None:
     if len(set(labels)) < len(labels):
         labels = options.sources
     sizes = {
-        label: load_sizes(source, trim=not options.no_trim, extrude=options.extrude)
+        label: load_rectangles(source, options.trim, options.extrude)
         for label, source in zip(labels, options.sources, strict=True)
     }
     table = compare(
@@ -77,18 +79,12 @@ def run(options: Namespace) -> None:
 
         print(json.dumps(list(table), indent=1))
     else:
-        print(*(f"{name}: {len(each):,} rectangles" for name, each in sizes.items()), sep="\n")
+        print(
+            *(f"{name}: {len(each.sizes):,} rectangles" for name, each in sizes.items()), sep="\n"
+        )
         print(f"\n{table}")
     if options.plot:
         try:
             table.save_plots(options.plot)
         except ImportError as error:
             raise ValueError(f"--plot: {error}") from None
-
-
-def _page(text: str) -> tuple[int, int | None]:
-    width, cross, height = text.lower().partition("x")
-    try:
-        return int(width), (int(height) if height else None) if cross else int(width)
-    except ValueError:
-        raise ArgumentTypeError(f"expected a size such as 2048x1024, not {text!r}") from None

@@ -3,6 +3,7 @@
 import json
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
+from ..formats.files import spare
 from ..simulation import simulate
 
 
@@ -10,7 +11,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     # An option that is left out stays out, so that each default lives in the library alone.
     parser.argument_default = SUPPRESS
     add = parser.add_argument
-    add("source", metavar="SOURCE", help="a folder of images, a list of sizes, or a trace")
+    add(
+        "source",
+        metavar="SOURCE",
+        help="a folder of images, an atlas, a list of sizes, a trace, or a data set's name",
+    )
     add("--picture", metavar="FILE", help="write a picture of both atlases' pages")
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--texture-size", type=int, metavar="PX", help="the side of both atlases' pages (2048)")
@@ -24,6 +29,8 @@ def run(arguments: Namespace) -> None:
     options = vars(arguments).copy()
     del options["run"]
     picture, as_json = options.pop("picture", None), options.pop("json", False)
+    if picture:
+        spare(options["source"], picture)
     simulation = simulate(**options)
     if picture:
         simulation.picture(1600).save(picture)

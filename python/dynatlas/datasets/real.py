@@ -34,11 +34,11 @@ def names() -> list[str]:
 
 def credit(name: str) -> str:
     """What a real set was measured from, and who made that."""
-    return CREDITS[one_of(name, "the data set", CREDITS)]
+    return CREDITS[one_of(name, "data set", CREDITS)]
 
 
 def load(name: str) -> NDArray[np.int32]:
     """The (n, 2) trimmed sprite sizes of one real set."""
-    file = files(__package__) / "sizes" / f"{one_of(name, 'the data set', CREDITS)}.txt"
+    file = files(__package__) / "sizes" / f"{one_of(name, 'data set', CREDITS)}.txt"
     with file.open(encoding="utf-8") as lines:
         return np.loadtxt(lines, np.int32)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from ..checks import rect_within, whole_number, whole_numbers
+from ..checks import UnknownNameError, rect_within, whole_number, whole_numbers
 from ..drawable import Drawable
 from .handle import Handle, Rect
 
@@ -138,10 +138,16 @@ class DynamicAtlas(Drawable):
             self._pinned.discard(replaced)
         return tuple(keys)
 
+    def _id(self, key: Hashable) -> int:
+        try:
+            return self._ids[key]
+        except KeyError:
+            raise UnknownNameError(f"{key!r} was never added, or is removed or evicted") from None
+
     def __getitem__(self, key: Hashable) -> Handle:
         """Look a sprite up and mark it as used in this frame."""
         with self.lock:
-            id = self._ids[key]
+            id = self._id(key)
             return Handle(self, key, id, self._core.use(id), ())
 
     def get(self, key: Hashable) -> Handle | None:
@@ -161,7 +167,8 @@ class DynamicAtlas(Drawable):
         with self.lock:
             if key in self._pinned:
                 self.unpin(key)
-            id = self._ids.pop(key)
+            id = self._id(key)
+            del self._ids[key]
             keys = self._keys[id]
             del keys[key]
             if not keys:
@@ -172,12 +179,12 @@ class DynamicAtlas(Drawable):
         """Keep a sprite from being evicted or moved."""
         with self.lock:
             if key not in self._pinned:
-                self._core.pin(self._ids[key], True)
+                self._core.pin(self._id(key), True)
                 self._pinned.add(key)
 
     def unpin(self, key: Hashable) -> None:
         with self.lock:
-            id = self._ids[key]
+            id = self._id(key)
             if key in self._pinned:
                 self._core.pin(id, False)
                 self._pinned.remove(key)

@@ -8,6 +8,7 @@ from os import PathLike
 from os.path import isfile, realpath
 from pathlib import Path, PureWindowsPath
 
+from ..images import IMAGE_SUFFIXES
 from .limits import MAX_BYTES
 from .model import Descriptor, Sheet
 from .table import extension_of
@@ -105,6 +106,23 @@ def atlas_files(path: str | PathLike[str]) -> list[Path]:
     descriptors = read_descriptors(Path(path))
     pages = [page_file(file, sheet) for file, one in descriptors.items() for sheet in one.sheets]
     return [*descriptors, *dict.fromkeys(pages)]
+
+
+def holds_sprites(path: str | PathLike[str]) -> bool:
+    """Whether `build` takes this path: a folder, an image or a descriptor."""
+    path = Path(path)
+    return path.is_dir() or path.name.lower().endswith(IMAGE_SUFFIXES) or is_descriptor(path)
+
+
+def spare(source: str | PathLike[str], target: str | PathLike[str]) -> None:
+    """Raise if writing `target` would replace `source`, or a file of the atlas that it describes.
+
+    A picture of ui.json is easily called ui.png, which is the atlas' own page.
+    """
+    if Path(target).exists():
+        files = atlas_files(source) if is_descriptor(source) else [source]
+        if realpath(target) in map(realpath, files):
+            raise FileExistsError(f"{target} is part of {Path(source).name}; name another file")
 
 
 def find_atlases(paths: Iterable[str | PathLike[str]]) -> list[Path]:

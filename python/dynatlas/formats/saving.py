@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from ..atlas import Atlas, Frame
+from ..checks import one_of
 from ..images import Image
 from ..output import write_atlas_files
 from .destinations import page_names, written_before
@@ -21,10 +22,13 @@ def save(
     """See `Atlas.save`."""
     path = Path(path)
     row = format_for(path, format)
-    if page_format not in PAGE_FORMATS:
-        raise ValueError(f"page_format must be 'png' or 'webp', not {page_format!r}")
+    one_of(page_format, "page_format", PAGE_FORMATS)
     if path.suffix[1:].lower() in PAGE_FORMATS:
         raise ValueError(f"{path}: name the descriptor, such as {path.stem}{row.extension}")
+    if path.is_dir():
+        raise IsADirectoryError(
+            f"{path} is a folder; name the descriptor, such as ui{row.extension}"
+        )
     module, function = row.writer.split(".")
     write = getattr(import_module(f"{__package__}.{module}"), function)
     earlier = written_before(path, row)

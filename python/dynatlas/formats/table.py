@@ -4,6 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from ..checks import one_of
+
 
 class Format(NamedTuple):
     """A row of the table. Its module is imported only when a file is written."""
@@ -54,9 +56,7 @@ def stem_of(path: Path) -> str:
 def format_for(path: str | PathLike[str], format: str | None = None) -> Format:
     """Return the format of that name or, without a name, the default for the path's extension."""
     if format is not None:
-        if format not in FORMATS:
-            raise ValueError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
-        return FORMATS[format]
+        return FORMATS[one_of(format, "format", FORMATS)]
     for row in FORMATS.values():
         if row.extension == extension_of(Path(path)):
             return row

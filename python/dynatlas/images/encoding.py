@@ -15,7 +15,7 @@ def encode_image(image: ImageLike, format: str = "png", mark: bytes = b"") -> by
     `mark` is a few plain ASCII words, which end up in metadata near the file's end.
     """
     texels = to_rgba(image)
-    if one_of(format, "the image format", ("png", "webp")) == "png":
+    if one_of(format, "image format", ("png", "webp")) == "png":
         return encode_png(texels, mark)
     import PIL.Image
 

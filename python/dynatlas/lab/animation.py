@@ -50,9 +50,7 @@ class Animation:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .gif, .png or .webp animation."""
-        suffix = one_of(
-            Path(path).suffix.lower(), "the file's extension", (".gif", ".png", ".webp")
-        )
+        suffix = one_of(Path(path).suffix.lower(), "animation extension", (".gif", ".png", ".webp"))
         write_files({Path(path): self._encode(suffix[1:])})
 
     def _repr_html_(self) -> str:

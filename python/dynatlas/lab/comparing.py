@@ -5,14 +5,13 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..atlas import Atlas
 from ..checks import one_of, whole_number
-from ..packing import ORDERS, STRATEGIES, AnyStrategy
+from ..packing import ORDERS, STRATEGIES, AnyStrategy, Layout
 from ..packing.strategy import Order, Strategy, as_strategy, name_of
 from .comparison import Comparison
-from .sources import Source, load_sizes
+from .sources import Rectangles, Source, load_rectangles
 from .trials import Trial, run
 
 if TYPE_CHECKING:
@@ -31,6 +30,8 @@ def compare(
     orders: Order | Iterable[Order] = "default",
     seeds: int | Iterable[int] | None = None,
     executor: "Executor | None" = None,
+    trim: bool = True,
+    extrude: int = 1,
     **options: Any,
 ) -> Comparison:
     """Pack each data set with each strategy, validate every layout, and rank the strategies.
@@ -43,6 +44,7 @@ def compare(
     seeds: a list or a count, with one run for each. A seed goes to data sets that are functions,
         and shuffles the rectangles before any sort. The order "input" is never shuffled.
     executor: any `concurrent.futures` executor, for the runs.
+    trim, extrude: as in `build`, for data sets of sprites.
     options: for `pack`, such as `page`, `padding` and `rotate`.
 
     Raises PackError, naming the data set, if a strategy fails or a rectangle does not fit.
@@ -58,14 +60,14 @@ def compare(
     arrivals = _named(orders, "orders")
     for order in arrivals.values():
         if not callable(order):
-            one_of(order, "each of orders", ARRIVALS)
+            one_of(order, "order", ARRIVALS)
     seed_list = _seeds(seeds)
     # Every run reads the options, and the first would use up an iterator.
     options = {k: list(v) if isinstance(v, Iterator) else v for k, v in options.items()}
     trials = [
         Trial(name, each, arrival, order, seed, strategy, options)
         for name, source in _data_sets(sizes).items()
-        for seed, each in zip(seed_list, _generate(source, seed_list), strict=True)
+        for seed, each in zip(seed_list, _generate(source, seed_list, trim, extrude), strict=True)
         for arrival, order in arrivals.items()
         for strategy in field
     ]
@@ -99,7 +101,7 @@ def _named(given: Any, what: str) -> dict[str, Any]:
 
 
 def _data_sets(given: Any) -> dict[str, Any]:
-    if isinstance(given, Mapping) or callable(given):
+    if callable(given) or (isinstance(given, Mapping) and all(map(_is_data_set, given.values()))):
         return _named(given, "sizes")
     if isinstance(given, str | PathLike):
         return {fspath(given): given}
@@ -112,14 +114,16 @@ def _data_sets(given: Any) -> dict[str, Any]:
 
 
 def _is_data_set(item: Any) -> bool:
-    """As opposed to one size."""
-    return isinstance(item, str | PathLike | Atlas) or callable(item) or np.ndim(item) == 2
+    """As opposed to one size or one image."""
+    if isinstance(item, str | PathLike | Atlas | Layout | Mapping | Rectangles | Iterator):
+        return True
+    return callable(item) or np.shape(item) == (0,) or np.shape(item)[1:] == (2,)
 
 
-def _generate(source: Any, seeds: list[int | None]) -> list[NDArray[np.int32]]:
+def _generate(source: Any, seeds: list[int | None], trim: bool, extrude: int) -> list[Rectangles]:
     if callable(source):
-        return [load_sizes(source(seed=seed or 0)) for seed in seeds]
-    return [load_sizes(source)] * len(seeds)
+        return [load_rectangles(source(seed=seed or 0), trim, extrude) for seed in seeds]
+    return [load_rectangles(source, trim, extrude)] * len(seeds)
 
 
 def _seeds(seeds: int | Iterable[int] | None) -> list[int | None]:

@@ -109,7 +109,7 @@ def tradeoff(rows: Sequence["Row"], ax: "Axes | None") -> "Axes":
 
 
 def save(rows: Sequence["Row"], path: Path) -> None:
-    suffix = one_of(path.suffix.lower(), "the plot's extension", (".png", ".svg", ".pdf"))
+    suffix = one_of(path.suffix.lower(), "plot extension", (".png", ".svg", ".pdf"))
     _need_matplotlib()
     from matplotlib.figure import Figure
 

@@ -2,9 +2,10 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,46 +13,68 @@ from numpy.typing import ArrayLike, NDArray
 from .. import datasets
 from .._core import MAX_SIDE
 from ..atlas import Atlas
-from ..packing import StrategyError
+from ..packing import Layout, StrategyError
 from ..packing.arguments import as_sizes
 from ..packing.plugins import tell
 from ..packing.strategy import Strategy, as_strategy
 
-Source: TypeAlias = ArrayLike | PathLike[str] | Atlas
+
+class Rectangles(NamedTuple):
+    """A data set that has been read."""
+
+    sizes: NDArray[np.int32]
+    names: list[str] | None = None
+    ring: int = 0
+    """The ring that is part of each size. As in an atlas, occupancy counts it as empty."""
+
+
+Source: TypeAlias = ArrayLike | PathLike[str] | Atlas | Layout | Mapping[str, Any] | Rectangles
 
 
 def load_sizes(source: Source, *, trim: bool = True, extrude: int = 1) -> NDArray[np.int32]:
-    """The (n, 2) sizes in an array, a text or CSV file, a real data set, a folder or an atlas.
+    """The (n, 2) sizes in an array, a layout, a text or CSV file, a real data set or sprites.
 
     Sprites give the blocks that `build` would pack: trimmed, inside their ring, equal ones once.
     """
-    if isinstance(source, Atlas):
-        return _block_sizes(source, trim, extrude)
+    return load_rectangles(source, trim, extrude).sizes
+
+
+def load_rectangles(source: Source, trim: bool, extrude: int) -> Rectangles:
+    if isinstance(source, Rectangles):
+        return source
+    if isinstance(source, Layout):
+        lying = source.rects[:, 2:]
+        return Rectangles(np.where(source.rotated[:, None], lying[:, ::-1], lying))
+    if isinstance(source, Mapping) and all(np.ndim(each) == 1 for each in source.values()):
+        return Rectangles(as_sizes(list(source.values())), list(source))
+    if isinstance(source, Atlas | Mapping):
+        return _blocks(source, trim, extrude)
     if not isinstance(source, str | PathLike):
-        return as_sizes(source)
+        return Rectangles(as_sizes(source))
     path = os.fspath(source)
     if not os.path.exists(path):  # noqa: PTH110 (Path takes "" for the current folder)
         if source in datasets.names():
-            return datasets.load(path)
+            return Rectangles(datasets.load(path))
         known = ", ".join(datasets.names())
         raise FileNotFoundError(f"{path!r} is no file, folder or data set ({known})")
-    from ..formats import is_descriptor
-    from ..images import IMAGE_SUFFIXES
+    from ..formats.files import holds_sprites
 
-    if Path(path).is_dir() or path.lower().endswith(IMAGE_SUFFIXES) or is_descriptor(path):
-        return _block_sizes(path, trim, extrude)
+    if holds_sprites(path):
+        return _blocks(path, trim, extrude)
     from ..size_lists import read_sizes
 
-    return read_sizes(path)[1]
+    names, sizes = read_sizes(path)
+    return Rectangles(sizes, names)
 
 
-def _block_sizes(source: str | Atlas, trim: bool, extrude: int) -> NDArray[np.int32]:
+def _blocks(source: str | Atlas | Mapping[str, Any], trim: bool, extrude: int) -> Rectangles:
     from ..building import build
 
     page = (MAX_SIDE, MAX_SIDE)
     atlas = build(source, trim, extrude, animations=False, page=page, strategy="shelf")
-    places = dict.fromkeys((frame.page, frame.rect) for frame in atlas.frames.values())
-    return as_sizes([rect[2:] for _, rect in places]) + np.int32(2 * extrude)
+    places = {(frame.page, frame.rect): name for name, frame in atlas.frames.items()}
+    sizes = as_sizes([rect[2:] for _, rect in places]) + np.int32(2 * extrude)
+    return Rectangles(sizes, list(places.values()), extrude)
 
 
 def load_strategy(text: str) -> Strategy:
@@ -64,10 +87,7 @@ def load_strategy(text: str) -> Strategy:
         return _from_file(Path(file), name)
     if text.lower().endswith(".py"):
         raise ValueError(f"say which strategy of the file to use, as in {text}:name")
-    rule, _, variant = text.partition("/")
-    if rule == "auto":
-        return Strategy(rule, effort=variant or None)
-    return Strategy(rule, order=variant or None)
+    return as_strategy(text)
 
 
 def _from_file(path: Path, name: str) -> Strategy:

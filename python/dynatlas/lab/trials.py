@@ -10,6 +10,7 @@ from ..packing import PackError, pack, validate
 from ..packing import arguments as check
 from ..packing.strategy import Order, Strategy
 from .comparison import Row
+from .sources import Rectangles
 
 BRIEF = 0.02
 """Seconds under which one timing is too noisy, so the run takes the best of up to three."""
@@ -19,7 +20,7 @@ class Trial(NamedTuple):
     """All that a worker needs for one run."""
 
     dataset: str
-    sizes: NDArray[np.int32]
+    rectangles: Rectangles
     arrival: str
     order: Order
     seed: int | None
@@ -28,7 +29,8 @@ class Trial(NamedTuple):
 
 
 def run(trial: Trial) -> Row:
-    sizes, options = trial.sizes, dict(trial.options)
+    sizes, names, ring = trial.rectangles
+    options: dict[str, Any] = {"names": names} | trial.options
     if trial.order == "shuffled" or (trial.seed is not None and trial.order != "input"):
         sizes, options = _shuffled(sizes, options, trial.seed or 0)
     if trial.order != "default" and trial.strategy.order is None and trial.strategy.rule != "auto":
@@ -44,6 +46,7 @@ def run(trial: Trial) -> Row:
         seed = "" if trial.seed is None else f", seed {trial.seed}"
         error.args = (f"{trial.dataset}{seed}: {error}",)
         raise
+    covered = int((sizes - 2 * ring).prod(axis=1, dtype=np.int64).sum())
     return {
         "dataset": trial.dataset,
         "order": trial.arrival,
@@ -51,7 +54,7 @@ def run(trial: Trial) -> Row:
         "seed": trial.seed,
         "pages": len(layout.page_sizes),
         "area": layout.area,
-        "occupancy": layout.occupancy,
+        "occupancy": covered / layout.area if layout.area else 0.0,
         "gap": layout.area / layout.lower_bound - 1 if layout.area else 0.0,
         "seconds": min(times),
     }

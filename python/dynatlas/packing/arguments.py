@@ -1,6 +1,7 @@
 """Checks the arguments of `pack`, and puts them in the form that the C core takes."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set, Sized, ValuesView
+from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,14 +14,13 @@ Groups: TypeAlias = Mapping[Any, Iterable[int]] | Iterable[Iterable[int]] | Iter
 Fixed: TypeAlias = Mapping[int, tuple[int, int, int, bool]]
 
 
-def position_in(choices: Sequence[str], value: object, name: str) -> int:
-    if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
-    return choices.index(value)
-
-
 def as_sizes(sizes: ArrayLike) -> NDArray[np.int32]:
     """A private (n, 2) copy."""
+    if not isinstance(sizes, list | np.ndarray):
+        if isinstance(sizes, Mapping | Set | str) or not isinstance(sizes, Iterable):
+            raise TypeError(f"sizes must be (width, height) pairs in order, not {sizes!r:.60}")
+        if isinstance(sizes, Iterator | ValuesView):
+            sizes = list(islice(sizes, _core.MAX_RECTS + 1))
     if (
         isinstance(sizes, Sized)
         and getattr(sizes, "shape", None) != ()
@@ -60,6 +60,8 @@ def indices(values: Iterable[int], name: str, count: int) -> NDArray[np.int32]:
 
 def named_groups(groups: Groups, count: int) -> dict[Hashable, NDArray[np.int32]]:
     """The members of each group, from any of the three ways to write them."""
+    if not isinstance(groups, Iterable):
+        raise TypeError(f"groups must be lists of indices, or one label each, not {groups!r}")
     members: dict[Hashable, Any] = {}
     rows: list[Any] = list(groups)
     if isinstance(groups, Mapping):
@@ -96,6 +98,8 @@ def group_labels(groups: Iterable[NDArray[np.int32]], count: int) -> NDArray[np.
 
 def pin_rows(fixed: Fixed, count: int) -> NDArray[np.int32]:
     """(n, 4): page, x, y and rotated, with page -1 for a rectangle that is free to move."""
+    if not isinstance(fixed, Mapping):
+        raise TypeError(f"fixed must be {{index: (page, x, y, rotated)}}, not {fixed!r:.60}")
     pins = np.full((count, 4), -1, np.int32)
     places = _core.int32_rows(list(fixed.values()), "fixed", 4, 0, _core.MAX_SIDE)
     pins[indices(fixed, "the keys of fixed", count)] = places

@@ -1,6 +1,7 @@
 """`pack`: the typed front of the C packer."""
 
 from collections.abc import Callable, Iterable, Sequence
+from numbers import Real
 from time import monotonic
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
-from ..checks import whole_number
+from ..checks import one_of, whole_number
 from ..parallel import CORES
 from . import arguments as check
 from .arguments import Fixed, Groups
@@ -80,6 +81,8 @@ def pack(
         raise ValueError(f"fixed needs 'auto' or a MaxRects strategy, not {built_in!r}")
     if max_pages is not None:
         whole_number(max_pages, "max_pages", 1, 2**63)
+    if names is not None and len(names) != count:
+        raise ValueError(f"names has {len(names)} names, but there are {count} rectangles")
     members = {} if groups is None else check.named_groups(groups, count)
     limits = check.page_limits(page, padding)
     flags = check.rotation_flags(rotate, count)
@@ -95,10 +98,10 @@ def pack(
         labels,
         check.pin_rows(fixed, count) if fixed else None,
         None if searching else built_in or driver_for(chosen, sizes, names),
-        0 if callable(sort) else check.position_in(ORDERS, sort, "order"),
+        0 if callable(sort) else ORDERS.index(one_of(sort, "order", ORDERS)),
         ranks_by(sort, sizes, names) if callable(sort) else None,
         chosen.offers,
-        check.position_in(EFFORTS, chosen.effort or effort, "effort"),
+        EFFORTS.index(one_of(chosen.effort or effort, "effort", EFFORTS)),
         CORES if threads is None else whole_number(threads, "threads", 1, _core.MAX_SIDE),
         None if progress is None and time_limit is None else _poll(progress, time_limit),
     )
@@ -159,7 +162,9 @@ def _poll(
     progress: Callable[[float], object] | None, time_limit: float | None
 ) -> Callable[[float], bool]:
     """The core's callback: it reports progress, and says whether there is time left."""
-    if time_limit is not None and not time_limit >= 0:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function, not {progress!r:.60}")
+    if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
         raise ValueError(f"time_limit must be 0 seconds or more, not {time_limit!r}")
     start, shown = monotonic(), 0.0
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
-from .arguments import position_in
+from ..checks import one_of
 
 STRATEGIES = ("auto", *_core.algorithms())
 ORDERS = tuple(_core.ORDERS.split())
@@ -62,9 +62,9 @@ class Strategy:
             rule, order, name = "maxrects-bl", cast(Order, rule), name or name_of(rule)
         _check_rule(rule)
         if order is not None and not callable(order):
-            position_in(ORDERS, order, "order")
+            one_of(order, "order", ORDERS)
         if effort is not None:
-            position_in(EFFORTS, effort, "effort")
+            one_of(effort, "effort", EFFORTS)
         self.rule, self.order, self.effort = rule, order, effort
         self.name = name or "/".join(name_of(part) for part in (rule, order, effort) if part)
 
@@ -78,6 +78,10 @@ AnyStrategy: TypeAlias = Rule | Order | Strategy
 def as_strategy(given: Any, name: str | None = None) -> Strategy:
     if isinstance(given, Strategy):
         return given if name is None else Strategy(given.rule, given.order, given.effort, name)
+    if isinstance(given, str) and "/" in given:  # The name that such a Strategy gives itself.
+        rule, _, variant = given.partition("/")
+        order, effort = (None, variant) if rule == "auto" else (variant, None)
+        return Strategy(rule, order, effort, name)
     return Strategy(given, name=name)
 
 
@@ -118,7 +122,7 @@ def _takes(function: Callable[..., object], count: int) -> bool:
 def _check_rule(rule: Any) -> None:
     name = name_of(rule)
     if isinstance(rule, str):
-        position_in(STRATEGIES, rule, "strategy")
+        one_of(rule, "strategy", STRATEGIES)
     elif (pointer := pointer_of(rule)) is not None:
         wanted = CompiledScore()
         if (pointer.restype, *(pointer.argtypes or ())) != (wanted.restype, *wanted.argtypes):

@@ -146,6 +146,7 @@ class LiveSide(Side):
         self.evicted = self.moved = 0
         self._max_frame_size = max_frame_size
         self._stand_ins = 0
+        self._gathered = False
 
     def draw(self, asset: Asset) -> None:
         if self.atlas.get(asset.name):
@@ -156,10 +157,30 @@ class LiveSide(Side):
         if max(asset.size) + 2 * self.atlas.extrude > min(self.atlas.page_size):
             self.refusals.setdefault(asset.name, "with its ring, it is larger than a page")
             return
+        pixels = self._pixels(asset)
+        if not (self._add(asset, pixels) or (self._gather(asset) and self._add(asset, pixels))):
+            self.refusals.setdefault(asset.name, "images of the same frame leave it no room")
+
+    def _add(self, asset: Asset, pixels: Image) -> bool:
         try:
-            self.evicted += len(self.atlas.add(asset.name, self._pixels(asset)).evicted)
+            self.evicted += len(self.atlas.add(asset.name, pixels).evicted)
         except AtlasFullError:
-            self.refusals.setdefault(asset.name, "images of the same frame fill every page")
+            return False
+        return True
+
+    def _gather(self, asset: Asset) -> bool:
+        """Compact, as a game would before it gives up: once a frame, and not on full pages."""
+        room = self.atlas.memory / 4 * (1 - self.atlas.fill)
+        if self._gathered or room < asset.size[0] * asset.size[1]:
+            return False
+        self._gathered = True
+        self._compact(None)
+        return True
+
+    def _compact(self, budget: int | None) -> None:
+        rings = 2 * self.atlas.extrude
+        rects = (move.rect for move in self.atlas.compact(budget))
+        self.moved += sum((w + rings) * (h + rings) for _, _, w, h in rects)
 
     def _pixels(self, asset: Asset) -> Image:
         """A size alone gets a flat colour of its own, so that it equals no other image."""
@@ -178,10 +199,9 @@ class LiveSide(Side):
 
     def next_frame(self, budget: int) -> None:
         self.atlas.next_frame()
+        self._gathered = False
         if budget:
-            rings = 2 * self.atlas.extrude
-            rects = (move.rect for move in self.atlas.compact(budget))
-            self.moved += sum((w + rings) * (h + rings) for _, _, w, h in rects)
+            self._compact(budget)
 
     def texture_of(self, name: str) -> Hashable:
         handle = self.atlas.get(name)

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from .. import datasets
+from ..atlas import Atlas
+from ..building.sources import Sources
 from ..checks import one_of
-from ..images import IMAGE_SUFFIXES, find_sprites, read_image
+from ..formats.files import holds_sprites
+from ..images import Image
 from ..parallel import parallel_map
 from ..size_lists import ACTIONS, read_events
 from .play import Simulation
 
-Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
+Source: TypeAlias = str | os.PathLike[str] | Atlas | Mapping[str, Any] | Iterable[Any]
 
 
 def simulate(
@@ -25,8 +29,8 @@ def simulate(
 ) -> Simulation:
     """Show what Cocos Creator's dynamic atlas and a DynamicAtlas make of the same images.
 
-    `source` is a folder of images, a file with a list of sizes or a trace, {name: image or size},
-    (n, 2) sizes, or events such as ("add", name, size), ("remove", name) and ("frame",).
+    `source` is anything that `build` takes, a file with a list of sizes or a trace, a data set's
+    name, {name: size}, (n, 2) sizes, or events such as ("add", name, size) and ("frame",).
     The result can play on: see Simulation.
     """
     simulation = Simulation(
@@ -43,7 +47,7 @@ def simulate(
     for index, event in enumerate(_events(source)):
         action, *arguments = event
         try:
-            step, count = steps[one_of(action, "an action", ACTIONS)]
+            step, count = steps[one_of(action, "action", ACTIONS)]
             if len(arguments) < count:
                 raise ValueError(f"{action!r} needs a name{' and an image' * (count - 1)}")
             step(*arguments[:count])
@@ -57,23 +61,29 @@ def simulate(
 
 
 def _events(source: Source) -> Iterator[tuple[Any, ...]]:
-    if isinstance(source, str | os.PathLike):
-        if not Path(source).is_dir() and not os.fspath(source).lower().endswith(IMAGE_SUFFIXES):
+    if isinstance(source, str | os.PathLike) and not holds_sprites(source):
+        if source in datasets.names() and not Path(source).exists():
+            yield from _events(datasets.load(os.fspath(source)))
+        else:
             yield from read_events(source)
-            return
-        source = _read_images(Path(source))
-    if isinstance(source, Mapping):
+    elif isinstance(source, str | os.PathLike | Atlas):
+        yield from _events(_read_images(source))
+    elif isinstance(source, Mapping):
         yield from (("add", name, image) for name, image in source.items())
-        return
-    if not isinstance(source, Iterable):
+    elif not isinstance(source, Iterable):
         raise TypeError(f"source must be a path, images, sizes or events, not {source!r}")
-    for index, item in enumerate(source):
-        is_event = isinstance(item, tuple | list) and item and isinstance(item[0], str)
-        yield tuple(item) if is_event else ("add", f"#{index}", item)
+    elif (items := list(source)) and all(isinstance(i, str | os.PathLike | Atlas) for i in items):
+        yield from _events(_read_images(items))
+    else:
+        for index, item in enumerate(items):
+            is_event = isinstance(item, tuple | list) and item and isinstance(item[0], str)
+            yield tuple(item) if is_event else ("add", f"#{index}", item)
 
 
-def _read_images(path: Path) -> dict[str, Any]:
-    files = find_sprites(path) if path.is_dir() else {path.name: str(path)}
-    if not files:
-        raise ValueError(f"{path}: found no images")
-    return dict(zip(files, parallel_map(read_image, list(files.values())), strict=True))
+def _read_images(source: Any) -> dict[str, Image]:
+    """The sprites that `build` would find, under the same names."""
+    sprites = Sources(source, ()).sprites
+    found = zip(sprites, parallel_map(lambda each: each.read(), [*sprites.values()]), strict=True)
+    if not (images := {name: image for name, image in found if image is not None}):
+        raise ValueError(f"{source}: found no images")
+    return images
