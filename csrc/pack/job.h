@@ -99,6 +99,7 @@ da_status da_one_pass(const da_job *job, da_placer *placer, da_size size, da_pla
 
 /* search/search.c */
 
+/* It may replace the plan's items with another block from da_alloc. */
 da_status da_search(const da_job *job, da_plan *plan, int32_t *culprit);
 
 #endif

@@ -145,8 +145,11 @@ static da_status greedy_pass(const da_climb *self, da_climber *lane, da_size siz
 da_status da_first_attempt(const da_climb *self, da_climber *lane, da_size size) {
     const da_job *job = self->searcher->job;
     const da_progress *now = &lane->now;
-    int64_t height = da_least_height(lane->attempt, self->count, size.w);
-    height = DA_MAX(height, (self->area + self->area / 256) / size.w + 1);
+    int64_t height = (self->area + self->area / 256) / size.w + 1;
+    if (height < size.h) {
+        int64_t least = da_least_height(lane->attempt, self->count, size.w);
+        height = DA_MAX(height, least);
+    }
     if (job->options->page.square) height = DA_MAX(height, size.w);
     if (!job->strip && !job->options->page.shrink) height = size.h;
     for (int32_t kept = 0, round = 0;; round++) {

@@ -43,10 +43,20 @@ bool da_is_cheaper(da_cost a, da_cost b) {
     return a.area != b.area ? a.area < b.area : a.long_sides < b.long_sides;
 }
 
+static bool beats(const da_job *job, const da_plan *other, const da_plan *best) {
+    if (other->page_count == 0 || best->page_count == 0) return other->page_count > 0;
+    return da_is_cheaper(da_plan_cost(job, other), da_plan_cost(job, best));
+}
+
+void da_take_cheaper(const da_job *job, da_plan *best, da_plan *other) {
+    if (!beats(job, other, best)) return;
+    da_plan worse = *best;
+    *best = *other;
+    *other = worse;
+}
+
 void da_keep_cheaper(const da_job *job, da_plan *best, const da_plan *other) {
-    if (other->page_count == 0) return;
-    if (best->page_count > 0 && !da_is_cheaper(da_plan_cost(job, other), da_plan_cost(job, best)))
-        return;
+    if (!beats(job, other, best)) return;
     memcpy(best->items, other->items, job->count * sizeof(da_item));
     best->page_count = other->page_count;
 }

@@ -4,24 +4,30 @@
 #include <math.h>
 
 enum {
-    POOL_PAGES = 3, /* a page chooses among this many pages' worth of items, so time stays linear */
-    LEAST_POOL = 128,
+    STRETCHES_A_PAGE = 128,
     LEAST_TIGHTENING = 20000, /* less work than this does nothing for a page */
 };
 
-static void shuffle(da_item *items, int32_t count, da_random *random) {
-    for (int32_t i = count - 1; i > 0; i--) {
-        da_item *other = &items[da_random_below(random, i + 1)], item = items[i];
-        items[i] = *other;
-        *other = item;
+/* Moves items in stretches, which keeps a large set's neighbours in the cache together. */
+static void shuffle(da_item *items, int32_t count, int32_t stretch, da_random *random) {
+    for (int32_t i = count / stretch - 1; i > 0; i--) {
+        da_item *one = items + i * stretch,
+                *other = items + da_random_below(random, i + 1) * stretch;
+        for (int32_t k = 0; k < stretch; k++) {
+            da_item item = one[k];
+            one[k] = other[k];
+            other[k] = item;
+        }
     }
 }
 
+/* A page chooses among enough items for variety, and no more, so that time stays linear. */
 static int32_t pool_length(const da_item *items, int32_t count, int64_t page_area) {
     int32_t length = 0;
-    for (int64_t area = 0;
-         length < count && (length < LEAST_POOL || area < POOL_PAGES * page_area);)
-        area += da_area(&items[length++]);
+    for (int64_t area = 0; length < count; area += da_area(&items[length++])) {
+        if (length >= 128 && area >= 12 * page_area) break;
+        if (length >= 1024 && area >= page_area + page_area / 3) break;
+    }
     return length;
 }
 
@@ -54,13 +60,16 @@ da_status da_fill_pages(da_searcher *searcher, da_plan *plan, int64_t budget, in
     const da_job *job = searcher->job;
     int64_t area = da_total_area(plan->items, job->count);
     int64_t page_area = (int64_t)job->page.w * job->page.h;
-    int64_t page_budget = budget / DA_MAX(da_least_pages(job, plan->items, job->count) - 1, 1);
-    if (job->options->groups)
+    int64_t pages = da_divide_up(area, page_area);
+    int64_t least_pages = budget > 0 ? da_least_pages(job, plan->items, job->count) : 0;
+    int64_t page_budget = budget / DA_MAX(DA_MAX(pages, least_pages) - 1, 1);
+    if (job->options->groups) {
         DA_TRY(da_queue_groups(searcher, plan->items, job->count));
-    else if (area > POOL_PAGES * page_area)
-        shuffle(plan->items, job->count,
-                &searcher->random); /* so that each pool is a fair sample */
-    if (job->strip) page_budget = budget / da_divide_up(area, page_area);
+    } else if (pool_length(plan->items, job->count, page_area) <
+               job->count) { /* so that each pool is a fair sample */
+        int32_t stretch = (int32_t)(job->count / pages / STRETCHES_A_PAGE) + 1;
+        shuffle(plan->items, job->count, stretch, &searcher->random);
+    }
 
     plan->page_count = 0;
     for (int32_t first = 0, placed, page = 0; first < job->count; first += placed) {

@@ -67,7 +67,7 @@ static da_status new_plan(search *self, line *own, int64_t filling, int64_t tigh
     DA_TRY(status);
     if (own->best.page_count == 0 || self->scratch.page_count <= own->best.page_count)
         DA_TRY(da_tighten_pages(&self->searcher, &self->scratch, tightening));
-    da_keep_cheaper(&self->job, &own->best, &self->scratch);
+    da_take_cheaper(&self->job, &own->best, &self->scratch);
     return DA_OK;
 }
 
@@ -214,19 +214,22 @@ da_status da_search(const da_job *job, da_plan *plan, int32_t *culprit) {
     bool turning = false;
     for (int32_t i = 0; i < job->count; i++) turning |= plan->items[i].may_turn;
     int line_count = 1 + turning;
-    da_item *block = da_alloc(job->count, (1 + line_count) * sizeof(da_item));
-    if (!block) return DA_NO_MEMORY;
-    search self = {.job = *job, .given = plan->items, .scratch.items = block, .culprit = culprit};
+    search self = {.job = *job, .given = plan->items, .culprit = culprit};
     self.searcher.job = &self.job;
-    line lines[2] = {0};
+    self.scratch.items = da_alloc(job->count, sizeof(da_item));
+    line lines[2] = {{.turning = false}, {.turning = true}};
     for (int i = 0; i < line_count; i++)
-        lines[i] = (line){.best.items = block + (1 + i) * (size_t)job->count, .turning = i > 0};
-    da_status status = run_stages(&self, lines, line_count);
-    const da_plan *best = &lines[line_count - 1].best;
-    if (status == DA_OK && best->page_count == 0) status = DA_FULL;
-    if (status == DA_OK) da_keep_cheaper(job, plan, best);
-    plan->least_pages = lines[line_count - 1].least_pages;
+        lines[i].best.items = da_alloc(job->count, sizeof(da_item));
+    line *last = &lines[line_count - 1];
+    bool allocated = self.scratch.items && lines[0].best.items && last->best.items;
+    da_status status = allocated ? run_stages(&self, lines, line_count) : DA_NO_MEMORY;
+    if (status == DA_OK && last->best.page_count == 0) status = DA_FULL;
+    if (status == DA_OK) {
+        da_take_cheaper(job, plan, &last->best);
+        plan->least_pages = last->least_pages;
+    }
     da_free_climbers(&self.searcher);
-    da_free(block);
+    da_free(self.scratch.items);
+    for (int i = 0; i < line_count; i++) da_free(lines[i].best.items);
     return status;
 }

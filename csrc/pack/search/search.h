@@ -57,6 +57,8 @@ bool da_is_cheaper(da_cost a, da_cost b);
 int32_t da_page_length(const da_job *job, const da_plan *plan, int32_t first);
 /* Copies `other` to `best` if it is cheaper. A plan of no pages is no plan. */
 void da_keep_cheaper(const da_job *job, da_plan *best, const da_plan *other);
+/* The same by swapping their memory. */
+void da_take_cheaper(const da_job *job, da_plan *best, da_plan *other);
 da_status da_keep_cheaper_page(const da_job *job, da_item *best, const da_item *other,
                                int32_t count);
 
