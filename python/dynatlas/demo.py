@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .images import Image
-from .output import write_files
+from .output import write_sprite_files
 
 Field = NDArray[np.float64]
 """For each texel, its distance from a shape's edge; negative inside."""
@@ -23,7 +23,9 @@ _PUFFS = ((-1.4, 0.6), (-0.5, 1.0), (0.6, 0.85), (1.5, 0.55))  # A cloud's discs
 
 def write_sprites(folder: str | PathLike[str]) -> list[Path]:
     """Write the sample sprites below `folder`, and return their paths."""
-    return write_files({Path(folder, name): image for name, image in sample_sprites().items()})
+    return write_sprite_files(
+        {Path(folder, name): image for name, image in sample_sprites().items()}
+    )
 
 
 def sample_sprites() -> dict[str, Image]:

@@ -8,12 +8,14 @@ import errno
 import os
 import stat
 from binascii import crc32
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from .images import TAIL, Image, encode_image
 from .parallel import parallel_map
+
+_SPRITE_MARK = b"dynatlas sprite"
 
 
 def write_files(files: Mapping[Path, bytes | Image]) -> list[Path]:
@@ -22,7 +24,16 @@ def write_files(files: Mapping[Path, bytes | Image]) -> list[Path]:
     Nothing is replaced until all are written under temporary names. They are then renamed in
     order, so name descriptors last. A file whose bytes would not change is left alone.
     """
-    _replace(_encoded(files, None))
+    _replace(_encoded(files, lambda _: b""))
+    return list(files)
+
+
+def write_sprite_files(files: Mapping[Path, Image], overwrite: bool = False) -> list[Path]:
+    """Like `write_files`, but replace only what this function wrote, unless told to `overwrite`."""
+    for path in () if overwrite else files:
+        if path.is_file() and not path.is_symlink() and _SPRITE_MARK not in _tail(path):
+            raise FileExistsError(f"{path} exists, and dynatlas did not write it")
+    _replace(_encoded(files, lambda _: _SPRITE_MARK))
     return list(files)
 
 
@@ -34,7 +45,7 @@ def write_atlas_files(
     That is its other pages, and the other files among `earlier`.
     """
     left_over = {*earlier, *pages_of(descriptor)} - files.keys()
-    _replace(_encoded(files, descriptor))
+    _replace(_encoded(files, lambda path: _mark(path.name, descriptor)))
     if left_over:
         # Where the file system ignores case, an old name may lead to a new file.
         current = {_identity(path) for path in files}
@@ -79,13 +90,14 @@ def _identity(path: Path) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def _encoded(files: Mapping[Path, bytes | Image], descriptor: Path | None) -> dict[Path, bytes]:
+def _encoded(
+    files: Mapping[Path, bytes | Image], mark: Callable[[Path], bytes]
+) -> dict[Path, bytes]:
     def encode(path: Path) -> bytes:
         if isinstance(content := files[path], bytes):
             return content
-        mark = _mark(path.name, descriptor) if descriptor else b""
         try:
-            return encode_image(content, path.suffix[1:].lower(), mark)
+            return encode_image(content, path.suffix[1:].lower(), mark(path))
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 

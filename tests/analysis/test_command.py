@@ -6,6 +6,7 @@ from PIL import Image
 
 import dynatlas as da
 from dynatlas.cli import main
+from dynatlas.demo import sample_sprites
 from made_atlases import wasteful
 
 
@@ -87,3 +88,11 @@ def test_a_descriptor_that_cannot_be_read_is_one_line(capsys, tmp_path, text):
     out, err = capsys.readouterr()
     assert (out, err.count("\n"), (tmp_path / "r.html").exists()) == ("", 1, False)
     assert "bad.json" in err
+
+
+def test_the_advised_repack_keeps_the_mip_levels(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    da.build(sample_sprites(), mip_levels=2, page=(1024, 1024), shrink=False).save("ui.json")
+    assert main(["analyze", "ui.json", "--mip-levels", "2"]) == 0
+    assert main(capsys.readouterr().out.partition("To repack it: dynatlas")[2].split()) == 0
+    assert da.analyze("repacked/ui.json", repack=False).first_bleeding_level > 2

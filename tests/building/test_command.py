@@ -99,6 +99,37 @@ def test_convert_in_a_chain_and_keep():
     assert all(new.frames[name].rect == frame.rect for name, frame in old.frames.items())
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "stays"),
+    [("a.atlas", "b.plist", True), ("a.json", "b.json", True), ("a.atlas", "b.json", False)],
+)
+def test_premultiplied_pages_stay_so_unless_the_new_engine_would_not_know(old, new, stays):
+    assert main(["pack", "sprites", "-o", old, "--alpha", "premultiply"]) == 0
+    assert main(["pack", old, "-o", new]) == main(["pack", old, "-o", "c.css"]) == 0
+    assert da.load(new).premultiplied == stays
+
+
+@pytest.mark.parametrize("arguments", ["", "pak", "pack sprites", "pack s -o a.json --page big"])
+def test_a_wrong_command_line_is_one_line(arguments, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments.split())
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.endswith("--help)")
+
+
+def test_unpacking_spares_the_original_art(capsys):
+    original = Path("sprites/hero/idle.png")
+    Image.fromarray(noise(20, 20)).save(original)
+    for scale in "1", "0.5":
+        assert main(["pack", "sprites", "-o", "ui.json", "--scale", scale]) == 0
+        assert main(["unpack", "ui.json", "-o", "unpacked"]) == 0
+    assert main(["unpack", "ui.json", "-o", "sprites"]) == main(["demo", "-o", "."]) == 2
+    assert capsys.readouterr().err.count("idle.png exists") == 2
+    assert da.read_image(original).shape == (20, 20, 4)
+    assert main(["unpack", "ui.json", "-o", "sprites", "--overwrite"]) == 0
+    assert da.read_image(original).shape == (10, 10, 4)
+
+
 def test_a_strategy_from_a_file():
     Path("mine.py").write_text("def leftmost(free, w, h):\n    return free[:, 0]\n")
     assert main(["pack", "sprites", "-o", "out/ui.json", "--strategy", "mine.py:leftmost"]) == 0

@@ -27,6 +27,14 @@ def test_unchanged_sprites_stay(tmp_path, descriptor, options):
     assert_holds(new, images)
 
 
+def test_sprites_stay_where_the_old_atlas_spells_their_names_otherwise(tmp_path):
+    images = {f"walk-{i:02}.png": noise(9 + i, 9, i) for i in range(4)} | {"sky.png": noise(7, 7)}
+    old = da.build({name.replace("sky.png", "sky"): image for name, image in images.items()})
+    old.save(tmp_path / "old.atlas", "libgdx")
+    new = da.build({"new.png": noise(40, 40)} | images, keep=tmp_path / "old.atlas")
+    assert [new.frames[name].rect for name in images] == [f.rect for f in old.frames.values()]
+
+
 def test_nothing_changed_gives_the_same_pages():
     old = da.build(sample_sprites(), page=(320, 320))
     new = da.build(sample_sprites(), page=(320, 320), keep=old)

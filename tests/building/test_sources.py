@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import dynatlas as da
 from dynatlas.formats import find_atlases
@@ -96,13 +97,58 @@ def test_atlases_of_different_scales_do_not_merge():
         da.build([da.build(IMAGES), da.build({"c": noise(4, 4)}, scale=0.5)])
 
 
+def test_a_page_that_is_named_as_a_sprite_is_never_left_out_in_silence(tmp_path):
+    descriptor, page = da.build({"a": noise(4, 4)}).save(tmp_path / "ui.json")
+    sprite = write(tmp_path, {"b.png": noise(5, 5)}) / "b.png"
+    with pytest.warns(UserWarning, match="ui.png is left out"):
+        assert list(da.build([page, sprite, sprite]).frames) == ["b.png"]
+    with pytest.raises(ValueError, match="only pages that dynatlas saved; name their descriptors"):
+        da.build(page)
+    Image.open(page).save(page)  # Now it is any tool's page.
+    assert list(da.build([page, descriptor, sprite]).frames) == ["a", "b.png"]
+
+
+def test_a_dynamic_atlas_is_a_source():
+    live = da.DynamicAtlas((32, 32))
+    live.add("a", noise(4, 4))
+    assert_holds(da.build(live), {"a": noise(4, 4)})
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "La", "I", "P", "PA", "RGBX", "RGBa", "CMYK", "HSV"])
+def test_a_grey_is_the_same_in_every_pillow_mode(mode):
+    image = Image.new("L", (2, 2), 153).convert({"La": "LA", "RGBa": "RGBA"}.get(mode, "RGB"))
+    assert da.build({"a": image.convert(mode)}).extract("a")[0, 0].tolist() == [153, 153, 153, 255]
+
+
+def test_names_and_flags_may_be_numpy_values():
+    images, names = {"a": noise(4, 4), "b": noise(5, 5)}, np.array([["a", "b"]])
+    options = {"rotate": np.array(True), "fixed": {"a": (0, np.int64(3), 3, np.False_)}}
+    atlas = da.build(images, groups=names, draw_orders=names, **options)
+    assert atlas.frames["a"].rect == (3, 3, 4, 4)
+
+
+@pytest.mark.parametrize(
+    "option", [{"animations": ["a"]}, {"names": ["b"]}, {"keep": 3}, {"fixed": [(0, 1, 1, 0)]}]
+)
+def test_an_option_of_the_wrong_kind_is_named(option):
+    with pytest.raises(TypeError, match=next(iter(option))):
+        da.build({"a": noise(4, 4)}, **option)
+
+
+def test_an_unknown_frame_is_named_with_its_likely_spelling():
+    atlas = da.build({"ui/ok.png": noise(4, 4)})
+    for kind in KeyError, ValueError:
+        with pytest.raises(kind, match=r"^there is no frame 'ok'; did you mean 'ui/ok.png'"):
+            atlas.extract("ok")
+
+
 def test_premultiplied_sources_are_not_multiplied_twice():
     old = da.build({"a": noise(9, 9) // 2}, alpha="premultiply")
-    for alpha in ("premultiply", "keep"):
+    for alpha in ("premultiply", "keep", None):
         new = da.build(old, alpha=alpha)
         assert new.premultiplied
         assert np.array_equal(new.extract("a"), old.extract("a"))
-    straight = da.build(old)
+    straight = da.build(old, alpha="bleed")
     assert not straight.premultiplied
     assert np.array_equal(da.premultiply(straight.extract("a")), old.extract("a"))
 

@@ -209,3 +209,21 @@ def test_sizes_may_be_any_array_of_whole_numbers(dtype):
 def test_bad_input_is_named(options, error, message):
     with pytest.raises(error, match=message):
         da.pack(**{"sizes": [(4, 4), (5, 5)]} | options)
+
+
+def test_sizes_may_come_from_an_iterator_or_a_mappings_values():
+    sizes = {"a": (3, 4), "b": (5, 6)}
+    for each in sizes.values(), iter(sizes.values()):
+        assert da.pack(each).rects[:, 2:].tolist() == [[3, 4], [5, 6]]
+    for each in sizes, set(sizes.values()), None:
+        with pytest.raises(TypeError, match="pairs in order"):
+            da.pack(each)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [{"groups": 3}, {"fixed": [(0, 0, 0, 0)]}, {"names": []}, {"progress": 3}, {"time_limit": "1"}],
+)
+def test_an_option_of_the_wrong_kind_is_named(option):
+    with pytest.raises((TypeError, ValueError), match=next(iter(option))):
+        da.pack([(3, 4)], **option)

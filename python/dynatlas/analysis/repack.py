@@ -86,4 +86,4 @@ def _options(survey: Survey) -> dict[str, Any]:
     fits = (survey.kept[:, 2:] + 2 * survey.ring <= (page[0], page[1] or MAX_SIDE)).all()
     ring = survey.ring if fits else 0
     options |= {"extrude": ring, "padding": gutter.spacing - 2 * ring}
-    return options | ({"alpha": "premultiply"} if subject.atlas.premultiplied else {})
+    return options

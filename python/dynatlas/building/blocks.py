@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from isal.isal_zlib import crc32
 
 from .. import _core
-from ..atlas import Frame
+from ..atlas import Frame, stays_whole
 from ..images import Image, rescale, unpremultiply
 from .sources import Sprite
 
@@ -67,10 +67,6 @@ class Cutter(NamedTuple):
             return None
         alpha, frame = self.alpha, sprite.frame
         extras = {key: getattr(frame, key) for key in _EXTRAS} if frame else {}
-        # Engines stretch a nine-slice's rectangle, and ignore its trim.
-        nine_slice = name.lower().endswith(".9.png") or bool(
-            frame and frame.borders and not frame.trimmed
-        )
         try:
             if sprite.premultiplied and alpha == "premultiply" and self.scale == 1:
                 alpha = "keep"
@@ -80,7 +76,7 @@ class Cutter(NamedTuple):
                 image = rescale(image, self.scale)
                 insets = [key for key in ("borders", "content") if extras.get(key)]
                 extras |= {key: self._scaled(extras[key], image) for key in insets}
-            trim = self.trim and not nine_slice
+            trim = self.trim and not stays_whole(name, frame)
             texels, offset = _core.cut(
                 image, trim, self.ring, ALPHAS.index(alpha), self.bleed_radius
             )

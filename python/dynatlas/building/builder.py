@@ -28,7 +28,7 @@ def build(
     source: Source,
     trim: bool = True,
     extrude: int = 1,
-    alpha: str = "bleed",
+    alpha: str | None = None,
     *,
     scale: float = 1.0,
     mip_levels: int = 0,
@@ -49,7 +49,8 @@ def build(
         those. A file's name is its path below the folder, with "/" and its extension.
     trim: leave out clear borders.
     extrude: the width of the ring that keeps filtering from reaching a neighbour.
-    alpha: "bleed" colour into clear texels, "premultiply", or "keep" every byte.
+    alpha: "bleed" colour into clear texels, "premultiply", or "keep" every byte. The default is
+        "bleed", but premultiplied atlases stay so.
     scale: resize every sprite first.
     mip_levels: widen and align the rings, so that sprites stay apart down to this mipmap level.
     animations: whether numbered names are animations, or `{animation: names}`. Each stays on one
@@ -69,37 +70,43 @@ def build(
         raise ValueError(f"scale must be a number above 0, not {scale!r}")
     if mip_levels:
         ring = round_up(max(ring, cell), cell)
-    one_of(alpha, "alpha", ALPHAS)
+    if alpha is not None:
+        one_of(alpha, "alpha", ALPHAS)
     sources = Sources(source, [exclude] if isinstance(exclude, str | PathLike) else exclude)
-    if alpha == "keep" and all(sprite.premultiplied for sprite in sources.sprites.values()):
+    if alpha in (None, "keep") and all(sprite.premultiplied for sprite in sources.sprites.values()):
         alpha = "premultiply"
 
     loaded = 0.05 if options.get("time_limit") else 0.6  # The bar's share for loading.
     # A filter reads two texels across, and each of those stands for `cell` of the page's.
-    cutter = Cutter(trim, ring, alpha, 2 * cell - 1, float(scale))
+    cutter = Cutter(trim, ring, alpha or "bleed", 2 * cell - 1, float(scale))
     sprites = list(sources.sprites.items())
     found = parallel_map(cutter.cut, sprites, threads, _stage(progress, 0, loaded))
     cuts = {name: cut for name, cut in zip(sources.sprites, found, strict=True) if cut}
-    if not cuts:
-        raise ValueError(f"there are no sprites in {source!s:.200}")
+    sources.account_for([name for name in sources.sprites if name not in cuts])
 
     turning = turning_sprites(rotate, cuts)
-    pins = {} if keep is None else kept_places(as_atlas(keep), cuts, ring, turning.__contains__)
-    pins |= fixed_places(fixed or {}, cuts)
+    pins = (
+        {}
+        if keep is None
+        else kept_places(as_atlas(keep, "keep"), cuts, ring, turning.__contains__)
+    )
+    pins |= fixed_places({} if fixed is None else fixed, cuts)
     blocks, index = distinct_blocks(cuts, pins)
     played = choose_animations(animations, sources.animations, cuts)
 
     def indices(names: Iterable[str], what: str) -> list[int]:
         return [index[name] for name in known_names(names, cuts, what)]
 
-    named_groups = groups if isinstance(groups, Mapping) else dict(enumerate(groups or ()))
+    groups = {} if groups is None else groups
+    named_groups = groups if isinstance(groups, Mapping) else dict(enumerate(groups))
+    drawn = [] if draw_orders is None else list(draw_orders)
     may_turn = np.ones(len(blocks), bool)
     may_turn[[index[name] for name in cuts.keys() - turning]] = False
     options |= {
         "rotate": may_turn,
         "groups": {key: indices(names, f"groups[{key!r}]") for key, names in named_groups.items()},
         "fixed": {index[name]: block_place(name, pin, ring) for name, pin in pins.items()},
-        "draw_orders": draw_orders and [indices(names, "draw_orders") for names in draw_orders],
+        "draw_orders": [indices(each, f"draw_orders[{i}]") for i, each in enumerate(drawn)] or None,
         "names": list(blocks),
         "progress": _stage(progress, loaded, 0.98),
     }
@@ -129,6 +136,8 @@ def _pack_options(options: dict[str, Any], cell: int) -> dict[str, Any]:
     """With the defaults that building reads, and checked before any file is."""
     defaults: dict[str, Any] = {"page": (2048, 2048), "padding": 0, "border": 0, "align": 1}
     options = defaults | options
+    if "names" in options:
+        raise TypeError("build() takes no names; give the sprites as {name: image}")
     checked = {name: value for name, value in options.items() if name != "time_limit"}
     if not isinstance(options.get("strategy", ""), str):  # The user's own code is not run idly.
         del checked["strategy"]

@@ -20,7 +20,7 @@ def known_names(names: Iterable[str], sprites: Collection[str], what: str) -> li
 
 def turning_sprites(rotate: Any, sprites: Collection[str]) -> set[str]:
     """The sprites that may be rotated."""
-    if not isinstance(rotate, Iterable):
+    if not isinstance(rotate, Iterable) or getattr(rotate, "ndim", 1) == 0:
         return set(sprites) if rotate else set()
     if not isinstance(rotate, Mapping | str):
         rotate = list(rotate)
@@ -40,6 +40,8 @@ def choose_animations(
     """Those that the source atlases bring, then the ones that are asked for."""
     if isinstance(wanted, Mapping):
         listed = {**brought, **wanted}
+    elif isinstance(wanted, Iterable):
+        raise TypeError(f"animations must be a bool or {{animation: names}}, not {wanted!r:.60}")
     else:
         taken = {name for names in brought.values() for name in names}
         loose = [name for name in sprites if wanted and name not in taken]

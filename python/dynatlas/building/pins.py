@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _core
+from ..animations import title_and_number, without_image_suffix
 from ..atlas import Atlas, Frame
-from ..checks import whole_numbers
 from ..packing import PackError
 from .blocks import Block, Cut
 from .names import known_names
@@ -23,9 +23,12 @@ class Pin(NamedTuple):
 
 
 def fixed_places(fixed: Mapping[str, Sequence[int]], cuts: Mapping[str, Cut]) -> dict[str, Pin]:
+    if not isinstance(fixed, Mapping):
+        raise TypeError(f"fixed must be {{name: (page, x, y, rotated)}}, not {fixed!r:.60}")
     pins = {}
     for name in known_names(fixed, cuts, "fixed"):
-        page, x, y, rotated = whole_numbers(fixed[name], f"fixed[{name!r}]", 4, 0, _core.MAX_SIDE)
+        place = _core.int32_rows([fixed[name]], f"fixed[{name!r}]", 4, 0, _core.MAX_SIDE)
+        page, x, y, rotated = place[0].tolist()
         pins[name] = Pin(page, x, y, bool(rotated))
     return pins
 
@@ -34,22 +37,30 @@ def kept_places(
     old: Atlas, cuts: Mapping[str, Cut], ring: int, may_rotate: Callable[[str], bool]
 ) -> dict[str, Pin]:
     """A sprite stays if its trimmed size is as it was, so one that was only repainted stays too."""
-    claims: dict[Pin, list[str]] = {}
+    claims: dict[Pin, dict[str, Frame]] = {}
     for name, cut in cuts.items():
-        frame, (width, height) = old.frames.get(name), cut.block.size
+        frame, (width, height) = _earlier_frame(old, name), cut.block.size
         if frame is None or frame.size != (width - 2 * ring, height - 2 * ring):
             continue
         pin = Pin(frame.page, *frame.rect[:2], frame.rotation % 180 != 0)
         if may_rotate(name) or not pin.rotated:
-            claims.setdefault(pin, []).append(name)
+            claims.setdefault(pin, {})[name] = frame
 
     pins: dict[str, Pin] = {}
     for pin, names in claims.items():
-        owner = names[0]
+        owner = next(iter(names))
         if len({cuts[name].block for name in names}) > 1:  # They shared a place, and now differ.
-            owner = max(names, key=lambda name: _unchanged(old, old.frames[name], cuts[name], ring))
+            owner = max(names, key=lambda name: _unchanged(old, names[name], cuts[name], ring))
         pins |= {name: pin for name in names if cuts[name].block == cuts[owner].block}
     return pins
+
+
+def _earlier_frame(old: Atlas, name: str) -> Frame | None:
+    """Other tools drop the extension, and in libGDX's files `walk-03.png` is `walk_3`."""
+    if frame := old.frames.get(name) or old.frames.get(without_image_suffix(name)):
+        return frame
+    numbered = title_and_number(name)
+    return numbered and old.frames.get("{}_{}".format(*numbered))
 
 
 def distinct_blocks(

@@ -1,7 +1,8 @@
 """Gathers named sprites from folders, files, atlases and arrays, without decoding any yet."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
 from typing import NamedTuple, TypeAlias
@@ -31,6 +32,7 @@ class Sprite(NamedTuple):
     frame: Frame | None = None
     """Its frame in the atlas that it comes from."""
     premultiplied: bool = False
+    is_file: bool = False
 
 
 class Sources:
@@ -42,11 +44,14 @@ class Sources:
         self.scale: float | None = None
         self.filter: tuple[str, str] | None = None
         self._atlas_files: set[str] = set()
-        self._excluded = set(map(os.path.realpath, exclude))
-        self._excluded_names = set(map(os.path.basename, self._excluded))
 
-        parts = list(_flattened(source))
+        self._parts = parts = list(_flattened(source))
         files = _loose_names(part for part in parts if isinstance(part, str))
+        self._loose = set(files.values())
+        self._excluded = set(map(os.path.realpath, exclude))
+        if len(parts) > 1:  # As in `out/*`, a descriptor's pages may come with it.
+            self._excluded.update(_pages_among(parts, files))
+        self._excluded_names = set(map(os.path.basename, self._excluded))
         for part in parts:
             if isinstance(part, Atlas):
                 self._add_atlas(part, "an atlas")
@@ -61,10 +66,21 @@ class Sources:
             else:
                 self._add_descriptor(part)
 
+    def account_for(self, pages: list[str]) -> None:
+        """Given the sprites that turned out to be pages, raise if no other is left."""
+        if len(pages) == len(self.sprites):
+            where = ", ".join(part for part in self._parts if isinstance(part, str)) or "source"
+            advice = ", only pages that dynatlas saved; name their descriptors" * bool(pages)
+            raise ValueError(f"there are no sprites in {where:.200}{advice}")
+        for name in pages:
+            if name in self._loose:
+                origin = self.sprites[name].origin
+                warnings.warn(f"{origin} is left out: dynatlas saved it as a page", stacklevel=3)
+
     def _add_file(self, name: str, path: str) -> None:
         suspect = name.rpartition("/")[2] in self._excluded_names  # Resolving every path is slow.
         if not (suspect and os.path.realpath(path) in self._excluded):
-            self._add(name, Sprite(partial(_read_unless_page, path), path))
+            self._add(name, Sprite(partial(_read_unless_page, path), path, is_file=True))
 
     def _add_image(self, name: str, image: "ImageLike | AnyPath") -> None:
         if not isinstance(name, str):
@@ -82,7 +98,7 @@ class Sources:
         # Any one of an atlas' descriptors brings all of its pages.
         if os.path.realpath(path) not in self._atlas_files:
             self._atlas_files.update(map(os.path.realpath, atlas_files(path)))
-            self._add_atlas(as_atlas(path), path)
+            self._add_atlas(as_atlas(path, "source"), path)
 
     def _add_atlas(self, atlas: Atlas, origin: str) -> None:
         if self.scale not in (None, atlas.scale):
@@ -95,21 +111,40 @@ class Sources:
             self.animations.setdefault(animation, []).extend(names)
 
     def _add(self, name: str, sprite: Sprite) -> None:
-        if (other := self.sprites.setdefault(name, sprite)) is not sprite:
+        other = self.sprites.setdefault(name, sprite)
+        if other is not sprite and not (other.is_file and _same_file(other, sprite)):
             raise ValueError(f"{other.origin} and {sprite.origin} would both be named {name!r}")
 
 
-def as_atlas(atlas: Atlas | AnyPath) -> Atlas:
+def _same_file(first: Sprite, second: Sprite) -> bool:
+    return second.is_file and os.path.realpath(first.origin) == os.path.realpath(second.origin)
+
+
+def _pages_among(parts: Iterable[object], images: Container[str]) -> Iterator[str]:
+    for part in parts:
+        if images and isinstance(part, str) and part not in images and os.path.isfile(part):
+            from ..formats import atlas_files
+
+            yield from map(os.path.realpath, atlas_files(part))
+
+
+def as_atlas(atlas: Atlas | AnyPath, what: str) -> Atlas:
     if isinstance(atlas, Atlas):
         return atlas
+    if not isinstance(atlas, str | PathLike):
+        raise TypeError(f"{what} must be an atlas or its descriptor's path, not {atlas!r:.60}")
     from ..formats import load
 
     return load(atlas)
 
 
 def _flattened(source: Source) -> Iterator["str | Atlas | Named"]:
-    if isinstance(source, str | PathLike):
-        yield os.fsdecode(source)
+    if isinstance(source, str | bytes | PathLike):
+        if not (path := os.fsdecode(source)):
+            raise ValueError("source is an empty path")
+        yield path
+    elif hasattr(source, "snapshot"):  # A DynamicAtlas, or a Cocos manager.
+        yield source.snapshot()
     elif isinstance(source, Atlas | Mapping):
         yield source
     elif isinstance(source, Iterable) and getattr(source, "ndim", 1) == 1:

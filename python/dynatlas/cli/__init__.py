@@ -10,6 +10,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from .. import __version__
 
@@ -57,8 +58,13 @@ def _prepare_process() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"dynatlas: {' '.join(message.splitlines())} (see {self.prog} --help)\n")
+
+
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="dynatlas", description="Texture atlas tools.")
+    parser = _Parser(prog="dynatlas", description="Texture atlas tools.")
     # Importing what the other commands need would slow this one's start.
     version = _version() if "--version" in arguments else __version__
     parser.add_argument("--version", action="version", version=version)

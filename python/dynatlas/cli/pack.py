@@ -9,7 +9,9 @@ from ..atlas import Atlas
 from ..building import build
 from ..building.blocks import ALPHAS
 from ..formats import FORMATS, atlas_files, format_for
-from ..packing import EFFORTS, STRATEGIES
+from ..formats.table import extension_of
+from ..output import pages_of
+from ..packing import EFFORTS, ORDERS, STRATEGIES
 from .options import page_size
 from .progress import progress_bar
 
@@ -24,7 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("output").add_argument
-    add("-o", "--output", required=True, help="the descriptor to write, such as out/ui.json")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help="the descriptor to write, such as out/ui.json",
+    )
     add("--format", choices=FORMATS, metavar="NAME", help=f"{', '.join(FORMATS)} (by extension)")
     add("--page-format", choices=("png", "webp"), help="lossless either way (png)")
     add("--keep", metavar="OLD", help="leave sprites where they are in this earlier atlas")
@@ -35,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--trim", action=switch, help="leave out clear borders (on)")
     add("--extrude", type=int, metavar="PX", help="width of the ring round each sprite (1)")
     add("--alpha", choices=ALPHAS, help="what to do with colour under alpha (bleed)")
-    add("--scale", type=float, help="resize every sprite, such as by 0.5 (1)")
+    add("--scale", type=float, metavar="X", help="resize every sprite, such as by 0.5 (1)")
     add("--mip-levels", type=int, metavar="N", help="keep sprites apart down to this level (0)")
     add("--animations", action=switch, help="take numbered files for animations (on)")
 
@@ -58,7 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("search").add_argument
     add("--strategy", metavar="NAME", help=f"{', '.join(STRATEGIES)}, or FILE.py:NAME (auto)")
-    add("--order", metavar="NAME", help="the sort for a named strategy")
+    add("--order", metavar="NAME", help=f"the sort for a named strategy: {', '.join(ORDERS)}")
     add("--effort", choices=EFFORTS, help="how long auto searches (good)")
     add("--time-limit", type=float, metavar="SECONDS", help="keep searching for this long")
     add("--threads", type=int, metavar="N", help="for loading and searching (all cores)")
@@ -74,6 +82,9 @@ def run(arguments: argparse.Namespace) -> None:
         options["rotate"] = False
         if not quiet:
             print(f"{format.name} cannot hold rotated frames, so none is rotated")
+    converts = any(extension_of(Path(source)) != format.extension for source in sources)
+    if not format.premultiplied or (converts and not format.tells_alpha):
+        options.setdefault("alpha", "bleed")  # Its engine would misread premultiplied sources.
     if options.get("strategy", "auto") not in STRATEGIES:
         from ..lab import load_strategy
 
@@ -86,13 +97,13 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _replaced(output: str, sources: Sequence[str]) -> list[Path]:
-    """The atlas now at `output`, if it lies among the sources. An optimizer may have stripped the
-    marks from its pages."""
+    """The pages now at `output`. Within a source folder, those whose marks an optimizer has
+    stripped count too."""
     folder = Path(output).parent.resolve()
     if any(Path(each).is_dir() and folder.is_relative_to(Path(each).resolve()) for each in sources):
         with suppress(ValueError, OSError):
             return atlas_files(output)
-    return []
+    return list(pages_of(Path(output)))
 
 
 def summary(atlas: Atlas, files: Sequence[Path]) -> str:
@@ -103,6 +114,7 @@ def summary(atlas: Atlas, files: Sequence[Path]) -> str:
         _count(len(frames), "sprite")
         + (f" ({distinct:,} distinct)" if distinct < len(frames) else "")
         + f" on {_count(len(atlas.pages), 'page')} ({sizes}), {atlas.occupancy:.1%} occupancy"
+        + ", premultiplied" * atlas.premultiplied
     ]
     split = [
         title

@@ -4,9 +4,9 @@ import re
 from pathlib import PurePath
 from urllib.parse import quote
 
+from ..animations import without_image_suffix
 from ..atlas import Atlas, Frame
 from .model import Page
-from .names import without_image_suffix
 
 
 def write(atlas: Atlas, pages: list[Page]) -> dict[str, str]:

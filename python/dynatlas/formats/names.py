@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from os.path import realpath
 from pathlib import Path
 
-from ..images import IMAGE_SUFFIXES
+from ..animations import without_image_suffix
 
 MAX_PART_BYTES = 200
 MAX_PATH_BYTES = 600
@@ -14,10 +14,6 @@ MAX_FOLDERS = 32
 
 _FORBIDDEN = re.compile(r'[\0-\x1f\x7f<>:"|?*]|[. ](?=[. ]*\Z)')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(\.|\Z)", re.IGNORECASE)
-
-
-def without_image_suffix(name: str) -> str:
-    return name[: name.rindex(".")] if name.lower().endswith(IMAGE_SUFFIXES) else name
 
 
 def file_names(names: Iterable[str], suffix: str, reserved: Iterable[str] = ()) -> dict[str, str]:

@@ -20,6 +20,8 @@ class Format(NamedTuple):
     """Whether each page has a descriptor of its own."""
     premultiplied: bool = True
     """Whether the pages may have premultiplied alpha."""
+    tells_alpha: bool = False
+    """Whether engines learn from the descriptor that they do."""
 
 
 # The first row with an extension is that extension's default.
@@ -29,13 +31,13 @@ FORMATS = {
         Format("json-hash", ".json", "json_sheets.write_hash", 90, file_per_page=True),
         Format("json-array", ".json", "json_sheets.write_array", 90, file_per_page=True),
         Format("phaser", ".json", "json_sheets.write_multi", 90),
-        Format("plist", ".plist", "plist.write_format3", 90, file_per_page=True),
-        Format("plist2", ".plist", "plist.write_format2", 90, file_per_page=True),
-        Format("spine", ".atlas", "spine.write_spine", 270),
+        Format("plist", ".plist", "plist.write_format3", 90, file_per_page=True, tells_alpha=True),
+        Format("plist2", ".plist", "plist.write_format2", 90, file_per_page=True, tells_alpha=True),
+        Format("spine", ".atlas", "spine.write_spine", 270, tells_alpha=True),
         Format("spine3", ".atlas", "spine.write_spine3", 270, premultiplied=False),
-        Format("spine4", ".atlas", "spine.write_spine4", 270),
-        Format("libgdx", ".atlas", "spine.write_libgdx", 270),
-        Format("libgdx-new", ".atlas", "spine.write_libgdx_new", 270),
+        Format("spine4", ".atlas", "spine.write_spine4", 270, tells_alpha=True),
+        Format("libgdx", ".atlas", "spine.write_libgdx", 270, tells_alpha=True),
+        Format("libgdx-new", ".atlas", "spine.write_libgdx_new", 270, tells_alpha=True),
         Format("starling", ".xml", "starling.write", 90, file_per_page=True),
         Format("godot", ".tres", "godot.write", 0),
         Format("css", ".css", "css.write", 0, premultiplied=False),

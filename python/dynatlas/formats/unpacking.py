@@ -6,17 +6,20 @@ from pathlib import Path
 
 from ..atlas import Atlas
 from ..images import Image, unpremultiply
-from ..output import write_files
+from ..output import write_sprite_files
 from .files import atlas_files
 from .loading import load
 from .names import file_names, refuse_escapes
 
 
-def unpack(atlas: Atlas | str | PathLike[str], folder: str | PathLike[str]) -> dict[str, Path]:
+def unpack(
+    atlas: Atlas | str | PathLike[str], folder: str | PathLike[str], *, overwrite: bool = False
+) -> dict[str, Path]:
     """Write each frame as a PNG file, upright, untrimmed and with straight alpha.
 
     Returns each frame's file. Names are changed where needed, so that every frame has a file of
-    its own within `folder`.
+    its own within `folder`. Raises FileExistsError, and writes nothing, if that would replace a
+    file which no earlier `unpack` wrote, unless `overwrite` is true.
     """
     folder = Path(folder)
     own_files = []
@@ -28,7 +31,10 @@ def unpack(atlas: Atlas | str | PathLike[str], folder: str | PathLike[str]) -> d
     names = file_names(atlas.frames, ".png", own_files)
     paths = {frame: folder / name for frame, name in names.items()}
     refuse_escapes(folder, paths.values())
-    write_files(_Sprites(atlas, {path: name for name, path in paths.items()}))
+    try:
+        write_sprite_files(_Sprites(atlas, {path: name for name, path in paths.items()}), overwrite)
+    except FileExistsError as error:
+        raise FileExistsError(f"{error}; choose another folder, or ask to overwrite") from None
     return paths
 
 

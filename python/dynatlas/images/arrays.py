@@ -46,8 +46,17 @@ def to_rgba(image: ImageLike, name: str = "image") -> Image:
 def _from_pillow(image: "PIL.Image.Image") -> Image:
     if image.mode == "F":
         return np.asarray(image)  # Floats have no agreed range, so the caller refuses them.
-    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
+    if image.mode == "La":
+        image = image.convert("LA")
+    if _is_16_bit(image):  # Pillow would clip it instead of scaling it.
         grey = np.asarray(image)
         alpha = np.where(grey == image.info.get("transparency", -1), 0, 255)
         return np.dstack([grey.clip(0, 65535) >> 8, alpha]).astype(np.uint8)
     return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+
+
+def _is_16_bit(image: "PIL.Image.Image") -> bool:
+    """Mode "I" runs to 255, as `convert` makes it, unless it was read from a 16-bit file."""
+    if image.mode != "I":
+        return image.mode.startswith("I;16")
+    return image.format in ("PNG", "PPM") or bool(np.asarray(image).max(initial=0) > 255)
