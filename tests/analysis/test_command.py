@@ -90,9 +90,12 @@ def test_a_descriptor_that_cannot_be_read_is_one_line(capsys, tmp_path, text):
     assert "bad.json" in err
 
 
-def test_the_advised_repack_keeps_the_mip_levels(tmp_path, monkeypatch, capsys):
+def test_the_advised_repack_keeps_the_format_and_the_mip_levels(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    da.build(sample_sprites(), mip_levels=2, page=(1024, 1024), shrink=False).save("ui.json")
+    da.build(sample_sprites(), mip_levels=2, page=(1024, 1024), shrink=False).save(
+        "ui.json", "phaser"
+    )
     assert main(["analyze", "ui.json", "--mip-levels", "2"]) == 0
     assert main(capsys.readouterr().out.partition("To repack it: dynatlas")[2].split()) == 0
     assert da.analyze("repacked/ui.json", repack=False).first_bleeding_level > 2
+    assert "textures" in json.loads((tmp_path / "repacked/ui.json").read_text())

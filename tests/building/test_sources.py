@@ -59,6 +59,7 @@ def test_a_dangling_link_is_not_dropped_in_silence(tmp_path):
 
 @pytest.mark.parametrize("page_format", ["png", "webp"])
 @pytest.mark.parametrize("descriptor", ["ui.json", "out/ui.css"])
+@pytest.mark.filterwarnings("ignore:.*is left out")
 def test_earlier_output_is_not_packed(tmp_path, descriptor, page_format):
     atlas = da.build(write(tmp_path, IMAGES), page=(8, 8))
     assert len(atlas.save(tmp_path / descriptor, page_format=page_format)) > 2

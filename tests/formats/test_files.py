@@ -1,5 +1,6 @@
 """Which files a save writes, keeps and removes, and which files make up an atlas."""
 
+import numpy as np
 import PIL.Image
 import pytest
 
@@ -95,3 +96,32 @@ def test_atlases_are_told_from_a_games_other_files(tmp_path):
     (broken := tmp_path / "zz.json").write_bytes(firsts[1].read_bytes()[:200])
     assert find_atlases(tmp_path.iterdir()) == [*firsts, broken]
     assert is_descriptor(tmp_path / "json-1.json")
+
+
+def three_pages():
+    return da.build({str(i): np.full((8, 8), i, np.uint8) for i in range(3)}, page=(10, 10))
+
+
+@pytest.mark.parametrize("extension", [".json", ".plist", ".xml"])
+def test_a_save_never_takes_a_page_from_another_atlas(tmp_path, extension):
+    three_pages().save(tmp_path / f"level{extension}")
+    with pytest.raises(FileExistsError, match=f"level-1{extension} is a page of .*level"):
+        three_pages().save(tmp_path / f"level-1{extension}")
+    assert len(da.load(tmp_path / f"level{extension}").frames) == 3
+
+
+def test_converting_a_spine_atlas_spares_its_skeleton(tmp_path):
+    (tmp_path / "hero.json").write_text('{\n"skeleton": {"spine": "4.2"}}')
+    with pytest.raises(FileExistsError, match="Spine skeleton"):
+        three_pages().save(tmp_path / "hero.json")
+    assert [path.name for path in tmp_path.iterdir()] == ["hero.json"]
+
+
+@pytest.mark.parametrize("extension", [".json", ".plist", ".xml"])
+def test_no_descriptor_is_left_over_after_an_optimizer_has_rewritten_the_pages(tmp_path, extension):
+    path = tmp_path / f"ui{extension}"
+    for page in three_pages().save(path)[3:]:
+        PIL.Image.open(page).save(page, optimize=True)
+    da.build({"a": np.ones((4, 4), np.uint8)}).save(path)
+    assert list(tmp_path.glob(f"*{extension}")) == [path]
+    assert len(list(tmp_path.glob("*.png"))) == 3  # Two are no longer provably ours.

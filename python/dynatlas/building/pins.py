@@ -86,7 +86,8 @@ def distinct_blocks(
 def block_place(name: str, pin: Pin, ring: int) -> tuple[int, int, int, bool]:
     if min(pin.x, pin.y) < ring:
         raise PackError(
-            f"{name!r} cannot stay at ({pin.x}, {pin.y}): there is no room for its {ring} px ring"
+            f"{name!r} cannot stay at ({pin.x}, {pin.y}): there is no room for its {ring} px ring; "
+            "use a smaller extrude"
         )
     return pin.page, pin.x - ring, pin.y - ring, pin.rotated
 

@@ -8,6 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from ..analysis import Repack, analyze
+from ..formats.files import read_descriptor
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,6 +49,8 @@ def run(options: Namespace) -> int:
 
 def _pack_command(source: str, repack: Repack) -> str:
     words = ["dynatlas", "pack", source, "-o", f"repacked/{repack.file}"]
+    if format := read_descriptor(Path(source)).format:
+        words += ["--format", format]
     for name, value in repack.options.items():
         flag = f"--{name.replace('_', '-')}"
         if isinstance(value, bool):

@@ -25,4 +25,4 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None] | None]:
     try:
         yield draw
     finally:
-        print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
+        print(f"\r{' ' * len(shown + '^C')}\r", end="", file=sys.stderr, flush=True)

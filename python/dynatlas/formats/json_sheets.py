@@ -57,6 +57,7 @@ def read(data: bytes) -> Descriptor:
         },
         scale=as_scale(pages[0][0].get("scale", 1)),
         premultiplied=as_flag(meta.get("premultipliedAlpha"), "premultipliedAlpha"),
+        format="phaser" if "textures" in document else None,
     )
     if meta.keys() & {"frameTags", "slices"} or "aseprite" in str(meta.get("app")):
         from . import aseprite

@@ -42,6 +42,8 @@ class Descriptor:
     """Whether numbered names stand for animations."""
     stretches: bool = False
     """Whether engines stretch a page to the size that is declared for it."""
+    format: str | None = None
+    """Its format, if its engine could not read the default one for its extension."""
 
 
 class Page(NamedTuple):

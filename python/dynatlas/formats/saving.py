@@ -9,7 +9,7 @@ from ..atlas import Atlas, Frame
 from ..checks import one_of
 from ..images import Image
 from ..output import write_atlas_files
-from .destinations import page_names, written_before
+from .destinations import page_names, refuse_others, written_before
 from .model import Page, as_scale, check
 from .names import refuse_escapes
 from .table import PAGE_FORMATS, Format, format_for
@@ -31,6 +31,7 @@ def save(
         )
     module, function = row.writer.split(".")
     write = getattr(import_module(f"{__package__}.{module}"), function)
+    refuse_others(path)
     earlier = written_before(path, row)
     try:
         _check(atlas, row)

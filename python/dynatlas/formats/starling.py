@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from ..atlas import Atlas, Frame
 from .model import (
+    APP,
     WHOLE,
     Descriptor,
     Page,
@@ -80,7 +81,8 @@ def write(atlas: Atlas, pages: list[Page]) -> dict[str, str]:
         if len(pages) > 1:  # No file name has a slash.
             header += f' relatedPages="{escape("/".join(siblings(pages, page)))}"'
         files[page.descriptor] = (
-            f'<?xml version="1.0" encoding="UTF-8"?>\n<TextureAtlas {header}>\n'
+            f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- Written by {APP} -->\n'
+            f"<TextureAtlas {header}>\n"
             + "".join([_element(name, frame) for name, frame in page.frames.items()])
             + "</TextureAtlas>\n"
         )
