@@ -4,14 +4,15 @@
  * A freed place merges with the spans beside it, and an emptied shelf with the bands above and
  * below. The loose rule is for rectangles that arrive in no order: it opens a shelf rather than
  * use one that is far too tall, and rounds the new one up so that similar heights can share it. */
-#include "place/maxrects/free_list.h"
 #include "place/place.h"
+#include "place/span_index.h"
 
 typedef enum { TIGHT, LOOSE } rule;
 
 typedef struct {
     da_placer base;
     da_free_list spans; /* the free parts of shelves, each as tall as its shelf */
+    da_span_index index;
     da_free_list bands; /* the full-width parts of the page that hold no shelf */
     int16_t *heights;   /* of the shelf at each y where one starts */
     size_t height_capacity;
@@ -22,6 +23,7 @@ static da_status clear(da_placer *placer) {
     shelves *self = (shelves *)placer;
     DA_TRY(da_reserve(&self->heights, &self->height_capacity, placer->height, sizeof(int16_t)));
     da_free_list_empty(&self->spans);
+    da_span_index_drop(&self->index);
     self->refused = DA_NOTHING_REFUSED;
     return da_free_list_reset(&self->bands, placer->width, placer->height);
 }
@@ -59,6 +61,7 @@ DA_INLINE da_status place_upright(shelves *self, da_size size, da_rect *out) {
     spans->x[row] = (int16_t)(spans->x[row] + size.w);
     spans->w[row] = (int16_t)(spans->w[row] - size.w);
     if (spans->w[row] == 0) da_free_list_remove(spans, row);
+    da_span_changed(&self->index, spans, row);
     return DA_OK;
 }
 
@@ -96,7 +99,9 @@ static da_status release(da_placer *placer, da_rect rect) {
     DA_TRY(da_free_list_reserve(&self->bands, 1));
     /* An absent neighbour is the row past the end, which has no width, so no case needs a branch.
      */
-    da_neighbours beside = da_free_list_beside(spans, rect);
+    da_neighbours beside = spans->count > DA_SPANS_TO_SCAN
+                               ? da_span_index_beside(&self->index, spans, rect)
+                               : da_free_list_beside(spans, rect);
     rect.h = self->heights[rect.y];
     rect.x -= spans->w[beside.left];
     rect.w += spans->w[beside.left] + spans->w[beside.right];
@@ -108,6 +113,8 @@ static da_status release(da_placer *placer, da_rect rect) {
         da_free_list_remove(spans, row);
         rect = add_band(self, rect);
     }
+    da_span_changed(&self->index, spans, row);
+    da_span_changed(&self->index, spans, spare);
     if (da_covers((da_size){rect.w, rect.h}, self->refused)) self->refused = DA_NOTHING_REFUSED;
     return DA_OK;
 }
@@ -144,6 +151,7 @@ static size_t free_rects(const da_placer *placer, da_rect *out) {
 static void destroy(da_placer *placer) {
     shelves *self = (shelves *)placer;
     da_free_list_destroy(&self->spans);
+    da_span_index_drop(&self->index);
     da_free_list_destroy(&self->bands);
     da_free(self->heights);
 }

@@ -88,6 +88,25 @@ def test_freed_space_merges_on_a_page_of_any_size(strategy, data):
     assert allocator.free_rects.tolist() == [[0, 0, *size]]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_shelves_with_thousands_of_holes_merge_them_all(seed):
+    """Past a few hundred holes, neighbours come from an index instead of a scan."""
+    rng = np.random.default_rng(seed)
+    allocator, held = da.Allocator((400, 300), "shelf"), np.empty(0, np.int64)
+    for _ in range(12):
+        slots = allocator.allocate_many(rng.integers(1, 5, (rng.integers(500, 9000), 2)))
+        held = rng.permutation(np.r_[held, slots.ids[slots.placed]])
+        freed, held = np.split(held, [int(len(held) * rng.uniform(0.1, 0.7))])
+        allocator.free_many(freed)
+        allocator.grow(np.add(allocator.size, rng.integers(0, 3, 2)))
+        holes = allocator.free_rects.tolist()
+        assert coverage(allocator.size, holes + allocator.rects.tolist()).max() == 1
+        assert {(x, y) for x, y, _, _ in holes}.isdisjoint((x + w, y) for x, y, w, _ in holes)
+    assert len(holes) > 600
+    allocator.free_many(held)
+    assert allocator.free_rects.tolist() == [[0, 0, *allocator.size]]
+
+
 @both
 def test_a_replay_equals_single_calls_with_or_without_vectors(strategy):
     operations = random_operations(np.random.default_rng(0), 8000, 60)
