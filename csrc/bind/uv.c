@@ -3,8 +3,10 @@
 
 /* An "O&" converter from (count, rects, page_sizes, turns, v_up) to a da_places. */
 static int places_of(PyObject *tuple, void *result) {
-    static const int types[] = {
-        [DA_INT32] = NPY_INT32, [DA_INT64] = NPY_INT64, [DA_FLOAT64] = NPY_FLOAT64};
+    static const int types[] = {[DA_INT32] = NPY_INT32,
+                                [DA_INT64] = NPY_INT64,
+                                [DA_FLOAT32] = NPY_FLOAT32,
+                                [DA_FLOAT64] = NPY_FLOAT64};
     Py_ssize_t count;
     PyArrayObject *rects;
     PyObject *page_sizes, *turns;
@@ -12,9 +14,9 @@ static int places_of(PyObject *tuple, void *result) {
     if (!PyArg_ParseTuple(tuple, "nO!OOp", &count, &PyArray_Type, &rects, &page_sizes, &turns,
                           &v_up))
         return 0;
-    da_number type = PyArray_ISFLOAT(rects)         ? DA_FLOAT64
-                     : PyArray_ITEMSIZE(rects) == 8 ? DA_INT64
-                                                    : DA_INT32;
+    bool wide = PyArray_ITEMSIZE(rects) == 8;
+    da_number type = wide ? DA_INT64 : DA_INT32;
+    if (PyArray_ISFLOAT(rects)) type = wide ? DA_FLOAT64 : DA_FLOAT32;
     da_places *places = result;
     *places = (da_places){.count = count, .rect_type = type, .v_up = v_up};
     return read_column((PyObject *)rects, types[type], 4, count, &places->rects) &&
@@ -111,14 +113,17 @@ static PyObject *py_uv_mesh(PyObject *Py_UNUSED(module), PyObject *args) {
 
 static PyObject *py_sample(PyObject *Py_UNUSED(module), PyObject *args) {
     da_texture texture;
-    PyObject *uvs;
+    PyObject *uvs, *shifts;
     int nearest;
-    if (!PyArg_ParseTuple(args, "O&Op", texture_of, &texture, &uvs, &nearest) ||
-        !is_plain(uvs, NPY_FLOAT64))
+    if (!PyArg_ParseTuple(args, "O&OOp", texture_of, &texture, &uvs, &shifts, &nearest) ||
+        !is_plain(uvs, NPY_FLOAT64) || !is_plain(shifts, NPY_FLOAT64))
         return NULL;
-    size_t count = size_of(uvs) / 2;
-    PyObject *colors = new_rows(count, 4, NPY_FLOAT32);
-    if (colors) WITHOUT_GIL(da_sample(&texture, data_of(uvs), count, nearest, data_of(colors)));
+    size_t count = size_of(uvs) / 2, rows = size_of(shifts) / 2;
+    npy_intp shape[] = {(npy_intp)rows, (npy_intp)count, 4};
+    PyObject *colors = PyArray_SimpleNew(3, shape, NPY_FLOAT32);
+    if (colors)
+        WITHOUT_GIL(da_sample(&texture, data_of(uvs), count, data_of(shifts), rows, nearest,
+                              data_of(colors)));
     return colors;
 }
 
@@ -136,7 +141,7 @@ static PyMethodDef methods[] = {
     {"uv_nine_slice", py_uv_nine_slice, METH_VARARGS, "The nine-slice grid of each place."},
     {"uv_map", py_uv_map, METH_VARARGS, "Points from sprites to pages, or back."},
     {"uv_mesh", py_uv_mesh, METH_VARARGS, "Vertices and indices of posed sprites."},
-    {"sample", py_sample, METH_VARARGS, "Colours of an image at UVs."},
+    {"sample", py_sample, METH_VARARGS, "Colours of an image at shifted UVs."},
     {"next_mipmap", py_next_mipmap, METH_VARARGS, "An image at half its size."},
     {0},
 };

@@ -18,6 +18,8 @@ DA_INLINE void to_floats(const da_places *places, size_t first, size_t count, fl
         for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)((const int32_t *)from)[k];
     else if (places->rect_type == DA_INT64)
         for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)((const int64_t *)from)[k];
+    else if (places->rect_type == DA_FLOAT32)
+        for (size_t k = 0; k < 4 * count; k++) rects[k] = ((const float *)from)[k];
     else
         for (size_t k = 0; k < 4 * count; k++) rects[k] = (float)((const double *)from)[k];
 }

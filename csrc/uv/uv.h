@@ -14,7 +14,7 @@ typedef struct {
 
 #define DA_ROW(type, column, i) ((const type *)((const char *)(column).data + (i) * (column).step))
 
-typedef enum { DA_INT32, DA_INT64, DA_FLOAT64 } da_number;
+typedef enum { DA_INT32, DA_INT64, DA_FLOAT32, DA_FLOAT64 } da_number;
 
 /* Where sprites lie. */
 typedef struct {
@@ -68,9 +68,10 @@ typedef struct {
 /* The bilinear colour, from 0 to 1, at (x, y) in texels: the first texel's centre is (0.5, 0.5). */
 void da_sample_at(const da_texture *texture, double x, double y, float color[4]);
 
-/* Writes 4 floats for each pair of UVs. */
-void da_sample(const da_texture *texture, const double *uvs, size_t count, bool nearest,
-               float *colors);
+/* Writes 4 floats for each pair of UVs, once for each of the pairs in `shifts` that is added to
+ * them all. A picture is one row of UVs, and a shift for each row. */
+void da_sample(const da_texture *texture, const double *uvs, size_t count, const double *shifts,
+               size_t shift_count, bool nearest, float *colors);
 
 /* Writes the next mipmap level, max(w / 2, 1) by max(h / 2, 1) packed texels: each is the bilinear
  * sample at its centre, which for even sides is the mean of four. */

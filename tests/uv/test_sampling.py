@@ -33,6 +33,14 @@ def test_mipmaps_are_means_of_four():
     assert abs(levels[1] - levels[0].reshape(2, 2, 8, 2, 4).mean(axis=(1, 3))).max() <= 0.5
 
 
+@given(st.integers(1, 40), st.integers(1, 9))
+def test_a_mipmap_of_any_size_holds_the_samples_at_its_centres(width, height):
+    image, *levels = da.uv.mipmaps(noise(width, height)[::-1])
+    for level in levels[:1]:
+        centres = np.meshgrid(*(np.arange(0.5, side) / side for side in level.shape[1::-1]))
+        assert abs(level - 255 * da.uv.sample(image, np.dstack(centres))).max() < 0.501
+
+
 def test_a_fractional_level_blends_two():
     levels, uv = da.uv.mipmaps(noise(8, 8)), (0.3, 0.6)
     expected = 0.75 * da.uv.sample(levels[1], uv) + 0.25 * da.uv.sample(levels[2], uv)
@@ -52,7 +60,7 @@ def test_draw_chooses_the_level_from_the_scale():
         (lambda: da.uv.sample(noise(2, 2)[..., :3], (0, 0)), "image must be"),
         (lambda: da.uv.sample(noise(0, 2), (0, 0)), "an image of 0x2"),
         (lambda: da.uv.sample(noise(2, 2), (0, np.nan)), "uvs must be finite"),
-        (lambda: da.uv.sample(noise(2, 2), (0, 0), filter="cubic"), "filter must be"),
+        (lambda: da.uv.sample(noise(2, 2), (0, 0), filter="cubic"), "unknown filter"),
         (lambda: da.uv.sample(noise(2, 2), (0, 0), level=1), "needs the list from mipmaps"),
         (lambda: da.uv.draw(noise(2, 2), [(0, 0)], 4), "quad must be"),
         (lambda: da.uv.draw(noise(2, 2), np.zeros((4, 2)), 10**6), "size.* must be from 1 to"),

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .. import uv
 from ..atlas import Atlas
 from ..checks import whole_number
+from ..uv.sampling import sample_quad
 
 if TYPE_CHECKING:
     from ..analysis.pictures import Picture
@@ -32,8 +33,9 @@ def seam_errors(
     for name, drawn in zip(sources, _filtered(atlas, list(sources), 2, level), strict=True):
         frame = atlas.frames[name]
         quad = uv.quads([(*frame.offset, *frame.size)], frame.source_size)[0]
-        alone = _magnified(uv.mipmaps(premultiply(sources[name])), quad, frame.size, 2, level)
-        errors[name] = 255 * float(abs(drawn - alone).max())
+        alone = _magnified(_levels(premultiply(sources[name]), level), quad, frame.size, 2, level)
+        alone -= drawn
+        errors[name] = 255 * float(max(alone.max(), -alone.min()))
     return errors
 
 
@@ -50,28 +52,34 @@ def draw_filtered(
     from ..analysis.pictures import Picture
 
     sprites = list(_filtered(atlas, names, whole_number(zoom, "zoom", 1, 64), level))
-    height = max(map(len, sprites))
-    row = np.hstack([np.pad(each, [(0, height - len(each)), (0, 0), (0, 0)]) for each in sprites])
-    blended = 255 * row[..., :3] + (1 - row[..., 3:]) * background
-    return Picture(Image.fromarray(np.rint(blended).clip(0, 255).astype(np.uint8)))
+    size = sum(each.shape[1] for each in sprites), max(map(len, sprites))
+    row, left = Image.new("RGB", size, tuple(background)), 0
+    for each in sprites:
+        clear = 1 - each[..., 3]
+        blended = np.dstack([255 * each[..., k] + clear * background[k] for k in range(3)])
+        row.paste(Image.fromarray(np.rint(blended).clip(0, 255).astype(np.uint8)), (left, 0))
+        left += each.shape[1]
+    return Picture(row)
 
 
 def _filtered(atlas: Atlas, names: Sequence[str], zoom: int, level: int) -> Iterator[Colors]:
-    pages = [uv.mipmaps(page) if level else [page] for page in atlas.pages]
+    pages = [_levels(page, level) for page in atlas.pages]
     for name in names:
         if name not in atlas.frames:
             raise ValueError(f"the atlas has no frame {name!r}")
         frame = atlas.frames[name]
         colors = _magnified(pages[frame.page], frame.uv, frame.size, zoom, level)
         if not atlas.premultiplied:
-            colors[..., :3] *= colors[..., 3:]
+            for channel in range(3):  # NumPy is slow to broadcast over so short an axis.
+                colors[..., channel] *= colors[..., 3]
         yield colors
+
+
+def _levels(image: "Image", level: int) -> list["Image"]:
+    return uv.mipmaps(image) if level else [image]
 
 
 def _magnified(
     levels: list["Image"], quad: NDArray[np.float32], size: tuple[int, int], zoom: int, level: int
 ) -> Colors:
-    bottom_left, _, top_left, top_right = quad
-    across, down = ((np.arange(side * zoom) + 0.5)[:, None] / (side * zoom) for side in size)
-    uvs = top_left + across * (top_right - top_left) + down[:, None] * (bottom_left - top_left)
-    return uv.sample(levels, uvs, level=level)
+    return sample_quad(levels, quad, (size[0] * zoom, size[1] * zoom), level=level)

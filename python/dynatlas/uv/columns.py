@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from ..checks import whole_numbers
 
 MAX_PICTURE_SIDE = 8192
-_WHOLE = np.dtype(np.int32), np.dtype(np.int64)
+_READ_AS_IS = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.float32)
 _ONE_FLAG = np.array([[False]]), np.array([[True]])
 
 
@@ -94,7 +94,7 @@ def color_bytes(value: ArrayLike, name: str, width: int, count: int | None) -> N
 def rectangles(value: ArrayLike) -> NDArray[Any]:
     """Rows of x, y, width and height, in a type that the core reads. The core checks the values."""
     table = rows(value, "rects", 4)
-    return plain(table, table.dtype if table.dtype in _WHOLE else np.float64)
+    return plain(table, table.dtype if table.dtype in _READ_AS_IS else np.float64)
 
 
 def flags(value: ArrayLike, name: str, count: int) -> NDArray[np.bool_]:

@@ -39,10 +39,35 @@ def sample(
 
     `image` is one image or the list from `mipmaps`. A fractional `level` blends two of that list.
     """
-    one_of(filter, "filter", ("linear", "nearest"))
     points = columns.pairs(uvs, "uvs")
     if not np.isfinite(points).all():
         raise ValueError("uvs must be finite")
+    return _sample(image, points, np.zeros(2), filter, level).reshape(*points.shape[:-1], 4)
+
+
+def sample_quad(
+    image: Image | list[Image],
+    quad: ArrayLike,
+    size: tuple[int, int],
+    filter: Filter = "linear",
+    level: float = 0.0,
+) -> NDArray[np.float32]:
+    """Return the (height, width, 4) colours at the pixel centres of a picture that `quad` fills."""
+    bottom_left, _, top_left, top_right = np.asarray(quad, np.float64)
+    across, down = (np.arange(0.5, side)[:, None] / side for side in size)
+    row = top_left + across * (top_right - top_left)
+    return _sample(image, row, down * (bottom_left - top_left), filter, level)
+
+
+def _sample(
+    image: Image | list[Image],
+    uvs: NDArray[np.float64],
+    shifts: NDArray[np.float64],
+    filter: Filter,
+    level: float,
+) -> NDArray[np.float32]:
+    """A row of colours for each of the `shifts` that is added to all `uvs`."""
+    nearest = one_of(filter, "filter", ("linear", "nearest")) == "nearest"
     level = columns.amount(level, "level")
     levels = image if isinstance(image, list) and image else [image]
     if level > 0 and not isinstance(image, list):
@@ -50,12 +75,12 @@ def sample(
     blend, first = math.modf(min(level, len(levels) - 1))
 
     def at(index: int) -> NDArray[np.float32]:
-        return _core.sample(texture(np.asarray(levels[index])), points, filter == "nearest")
+        return _core.sample(texture(np.asarray(levels[index])), uvs, shifts, nearest)
 
     colors = at(int(first))
     if blend:
         colors += np.float32(blend) * (at(int(first) + 1) - colors)
-    return colors.reshape(*points.shape[:-1], 4)
+    return colors
 
 
 def draw(
@@ -73,12 +98,12 @@ def draw(
     corners = columns.pairs(quad, "quad")
     if corners.shape not in ((4, 2), (1, 4, 2)) or not np.isfinite(corners).all():
         raise ValueError("quad must be four finite pairs of UVs: BL, BR, TL, TR")
-    bottom_left, _, top_left, top_right = corners.reshape(4, 2)
-    across, down = (top_right - top_left) / width, (bottom_left - top_left) / height
-    row = top_left + (np.arange(width)[:, None] + 0.5) * across
-    uvs = row + (np.arange(height)[:, None, None] + 0.5) * down
-    level = 0.0
+    corners, level = corners.reshape(4, 2), 0.0
     if isinstance(image, list) and image:
-        texels = texture(image[0]).shape[1::-1]
-        level = math.log2(max(math.hypot(*across * texels), math.hypot(*down * texels), 1))
-    return (sample(image, uvs, filter=filter, level=level) * 255 + 0.5).astype(np.uint8)
+        bottom_left, _, top_left, top_right = corners * texture(image[0]).shape[1::-1]
+        steps = math.dist(top_left, top_right) / width, math.dist(top_left, bottom_left) / height
+        level = math.log2(max(*steps, 1))
+    colors = sample_quad(image, corners, (width, height), filter, level)
+    colors *= 255
+    colors += 0.5
+    return colors.astype(np.uint8)
