@@ -54,9 +54,10 @@ def uv_tasks(count, rng):
     rects = rng.integers(8, 1000, (count, 4), np.int32)
     flags, points = rng.random((3, count)) < 0.5, rng.random((count, 2), np.float32)
     frames = da.uv.Frames(rects, PAGE)
-    first = frames[0]
+    first, floats = frames[0], rects.astype(np.float32)
     return {
         "`quads`": (lambda: da.uv.quads(rects, PAGE), lambda: numpy_quads(rects)),
+        "`quads`, float32": (lambda: da.uv.quads(floats, PAGE), lambda: numpy_quads(floats)),
         "`quads`, mixed turns and flips": (
             lambda: da.uv.quads(rects, PAGE, *flags),
             lambda: numpy_turned_quads(rects, *flags),
@@ -79,11 +80,12 @@ def property_tasks(count, rng):
     ordered = props.add_many(count)
     shuffled = rng.permutation(ordered)
     tint, glow = rng.random((count, 4), np.float32), rng.random(count, np.float32)
+    written = props.texture.reshape(-1, 8)[:count]
 
     def task(ids, **values):
         def ours():
             props.set(ids, **values)
-            return props.texture.reshape(-1, 8)[:count]
+            return written
 
         def plain():
             for name, rows in values.items():

@@ -2,19 +2,25 @@
 #include <string.h>
 
 #include "batch/batch.h"
+#include "pixel/texel.h"
+
+/* The least and the greatest id. Vectors compare only their low halves, so the greatest is
+ * INT64_MAX if any id is negative or needs more. */
+DA_INLINE void span_of_body(const int64_t *ids, size_t count, int64_t span[2]) {
+    int32_t least = INT32_MAX, most = 0;
+    int64_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t id = (int32_t)(ids[i] & INT32_MAX);
+        least = DA_MIN(least, id), most = DA_MAX(most, id), bits |= ids[i];
+    }
+    span[0] = least, span[1] = bits & ~(int64_t)INT32_MAX ? INT64_MAX : most;
+}
+VECTORIZED(span_of, (const int64_t *ids, size_t count, int64_t span[2]), (ids, count, span))
 
 size_t da_find_dead_id(const int64_t *ids, size_t count, size_t issued, const uint8_t *live,
                        int64_t span[2]) {
-    /* Unsigned, so that a negative id is a huge one. Two lanes halve the chain of comparisons. */
-    uint64_t least[2] = {UINT64_MAX, UINT64_MAX}, most[2] = {0, 0};
-    for (size_t i = 0; i < (count + 1) / 2; i++) {
-        const uint64_t pair[2] = {ids[i], ids[count - 1 - i]};
-        for (int k = 0; k < 2; k++)
-            least[k] = DA_MIN(least[k], pair[k]), most[k] = DA_MAX(most[k], pair[k]);
-    }
-    uint64_t highest = DA_MAX(most[0], most[1]);
-    span[0] = (int64_t)DA_MIN(least[0], least[1]), span[1] = (int64_t)highest;
-    if (highest < issued && !live) return count;
+    span_of(ids, count, span);
+    if ((uint64_t)span[1] < issued && !live) return count;
     for (size_t i = 0; i < count; i++) {
         uint64_t id = ids[i];
         if (id >= issued || (live && !live[id])) return i;
