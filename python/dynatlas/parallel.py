@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from threading import Thread
 from typing import Any, TypeVar
 
+from .progress import Progress
+
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 Item = TypeVar("Item")
@@ -15,7 +17,7 @@ def parallel_map(
     work: Callable[[Item], Result],
     items: Sequence[Item],
     threads: int = CORES,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> list[Result]:
     """Return `work(item)` for each item, or raise the error of the first item that fails.
 
@@ -26,7 +28,7 @@ def parallel_map(
     errors: dict[int, BaseException] = {}
     waiting = list(reversed(range(len(items))))
 
-    def drain(progress: Callable[[float], object] | None = None) -> None:
+    def drain(progress: Progress | None = None) -> None:
         while True:
             try:
                 position = waiting.pop()

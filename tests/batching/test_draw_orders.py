@@ -33,6 +33,14 @@ def test_real_sizes_need_far_fewer_calls_for_little_area():
     assert np.array_equal(layout.rects, again.rects) and np.array_equal(layout.page, again.page)
 
 
+def test_progress_covers_the_trial_pages():
+    sizes, shares = da.datasets.load("supertux-objects"), []
+    orders = screens(np.random.default_rng(0), len(sizes), 12)
+    da.pack(sizes, (1024, 1024), effort="fast", draw_orders=orders, progress=shares.append)
+    assert shares == sorted(shares) and shares[-1] == 1
+    assert len({share for share in shares if 0.2 < share < 1}) > 5
+
+
 @settings(max_examples=40)
 @given(
     st.integers(0, 2**32),

@@ -1,6 +1,6 @@
 """`build`: from sources to an atlas."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from math import inf, lcm
 from numbers import Real
 from os import PathLike
@@ -12,6 +12,7 @@ from ..atlas import Atlas
 from ..checks import one_of, whole_number
 from ..packing import PackError, pack
 from ..parallel import CORES, parallel_map
+from ..progress import Progress, stage
 from .blocks import ALPHAS, Block, Cutter
 from .names import choose_animations, known_names, turning_sprites
 from .pages import make_frames, paint_pages, round_up
@@ -20,8 +21,6 @@ from .rows import place_in_rows
 from .sources import AnyPath, Source, Sources, as_atlas
 
 MAX_MIP_LEVELS = 8
-
-Progress = Callable[[float], object]
 
 
 def build(
@@ -80,7 +79,7 @@ def build(
     # A filter reads two texels across, and each of those stands for `cell` of the page's.
     cutter = Cutter(trim, ring, alpha or "bleed", 2 * cell - 1, float(scale))
     sprites = list(sources.sprites.items())
-    found = parallel_map(cutter.cut, sprites, threads, _stage(progress, 0, loaded))
+    found = parallel_map(cutter.cut, sprites, threads, stage(progress, 0, loaded))
     cuts = {name: cut for name, cut in zip(sources.sprites, found, strict=True) if cut}
     sources.account_for([name for name in sources.sprites if name not in cuts])
 
@@ -108,7 +107,7 @@ def build(
         "fixed": {index[name]: block_place(name, pin, ring) for name, pin in pins.items()},
         "draw_orders": [indices(each, f"draw_orders[{i}]") for i, each in enumerate(drawn)] or None,
         "names": list(blocks),
-        "progress": _stage(progress, loaded, 0.98),
+        "progress": stage(progress, loaded, 0.98),
     }
     sizes = np.array([block.size for block in blocks.values()], np.int32)
     wishes = [sorted({index[name] for name in names}) for names in played.values()]
@@ -157,7 +156,3 @@ def _explain(message: str, blocks: Mapping[str, Block], ring: int, keeping: bool
             width, height = (side - 2 * ring for side in block.size)
             message += f"; that is {width}x{height} texels inside a {ring} px ring"
     return f"{message}; keep needs the options that made the old atlas" if keeping else message
-
-
-def _stage(progress: Progress | None, start: float, end: float) -> Progress | None:
-    return progress and (lambda share: progress(start + (end - start) * share))

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..progress import Progress
 from .arguments import Fixed
 from .layout import Layout
 from .page_by_page import Page, PageMaker, page_of
@@ -35,6 +36,7 @@ def assign_pages(
     fixed: Fixed,
     max_pages: int | None,
     options: dict[str, Any],
+    progress: Progress | None,
 ) -> Layout:
     """Return a layout with no more draw calls than `blind`, and at most `EXTRA_AREA` more area.
 
@@ -46,7 +48,7 @@ def assign_pages(
         return blind
     if options["effort"] == "best":  # It is too slow for the many trial pages.
         options = options | {"effort": "good"}
-    maker = PageMaker(blind, steps, sizes, rotate, groups, fixed, options)
+    maker = PageMaker(blind, steps, sizes, rotate, groups, fixed, options, progress)
     search = _Search(blind, maker, len(orders), max_pages)
     search.run()
     return _layout_of(search.best, blind)
@@ -103,7 +105,8 @@ class _Search:
             allowed = self.offer(pages)
             if not allowed or len(pages) > self.page_count:
                 self.mix_the_worst(pages)
-            if allowed:
+            # Where there are too many pages, whole ones are the quicker way to fewer.
+            if allowed or (not whole and len(pages) > self.max_pages):
                 return
 
     def mix_the_worst(self, pages: list[Page]) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _core
 from ..checks import one_of, whole_number
 from ..parallel import CORES
+from ..progress import Progress, stage
 from . import arguments as check
 from .arguments import Fixed, Groups
 from .layout import Layout, PackError, StrategyError
@@ -41,7 +42,7 @@ def pack(
     fixed: Fixed | None = None,
     draw_orders: Iterable[Iterable[int]] | None = None,
     time_limit: float | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
     threads: int | None = None,
     names: Sequence[str] | None = None,
 ) -> Layout:
@@ -87,6 +88,7 @@ def pack(
     limits = check.page_limits(page, padding)
     flags = check.rotation_flags(rotate, count)
     labels = check.group_labels(members.values(), count) if members and limits[1] else None
+    blind = 1.0 if draw_orders is None else 0.2  # The first layout's share of the work.
 
     result = _core.pack(
         sizes,
@@ -103,7 +105,9 @@ def pack(
         chosen.offers,
         EFFORTS.index(one_of(chosen.effort or effort, "effort", EFFORTS)),
         CORES if threads is None else whole_number(threads, "threads", 1, _core.MAX_SIDE),
-        None if progress is None and time_limit is None else _poll(progress, time_limit),
+        None
+        if progress is None and time_limit is None
+        else _poll(stage(progress, 0, blind), time_limit),
     )
 
     if result is None or len(result) == 2:
@@ -138,8 +142,9 @@ def pack(
             "multiple_of": multiple_of,
             "threads": threads,
         }
+        trials = stage(progress, blind, 1)
         layout = assign_pages(
-            layout, draw_orders, sizes, flags, labels, fixed or {}, max_pages, options
+            layout, draw_orders, sizes, flags, labels, fixed or {}, max_pages, options, trials
         )
     if progress is not None:
         progress(1.0)
@@ -158,12 +163,8 @@ def _sort_for(strategy: Strategy, order: Order | None) -> Order:
     return order
 
 
-def _poll(
-    progress: Callable[[float], object] | None, time_limit: float | None
-) -> Callable[[float], bool]:
+def _poll(progress: Progress | None, time_limit: float | None) -> Callable[[float], bool]:
     """The core's callback: it reports progress, and says whether there is time left."""
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function, not {progress!r:.60}")
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
         raise ValueError(f"time_limit must be 0 seconds or more, not {time_limit!r}")
     start, shown = monotonic(), 0.0

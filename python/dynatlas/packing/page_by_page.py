@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..progress import Progress
 from .arguments import Fixed
 from .layout import Layout, PackError
 from .packer import pack
@@ -18,6 +19,8 @@ SHEDDINGS = 8
 WINDOW = 32
 """The shares that take part at one time. It keeps the work for each page from growing."""
 MOST_FILLERS = 600
+USUAL_TRIALS = 4
+"""How often a rectangle has been packed when the progress shows one half."""
 
 
 class Page(NamedTuple):
@@ -52,6 +55,7 @@ class PageMaker:
         groups: NDArray[np.int32] | None,
         fixed: Fixed,
         options: dict[str, Any],
+        progress: Progress | None,
     ) -> None:
         own = np.arange(len(sizes))
         labels = own if groups is None else np.where(groups < 0, own, len(own) + groups)
@@ -72,6 +76,7 @@ class PageMaker:
         strategy = options["strategy"]
         self.fills_gaps = isinstance(strategy, str) and strategy.startswith(("auto", "maxrects"))
         self._packed: dict[bytes, Layout] = {}
+        self._progress, self._work = progress, 0
 
     def make(self, parts: Parts, price: float, whole: bool) -> list[Page] | None:
         """Pages for all nodes, starting from their `parts`. None if a share cannot be packed.
@@ -160,6 +165,9 @@ class PageMaker:
         return self._packed[key]
 
     def _pack(self, members: NDArray[np.intp], **changes: Any) -> Layout:
+        self._work += len(members)
+        if self._progress is not None:  # The number of trials is not known, so this only nears 1.
+            self._progress(self._work / (self._work + USUAL_TRIALS * len(self.sizes)))
         return pack(self.sizes[members], rotate=self.rotate[members], **self.options | changes)
 
     def _fill(
