@@ -33,7 +33,7 @@ class Survey:
         """The first frame that lies at each place."""
         self.page = subject.page[self.frame]
         self.rects = self.clipped[self.frame]
-        self._starts = np.searchsorted(self.page, range(len(subject.page_sizes) + 1)).tolist()
+        self._starts = self.page.searchsorted(np.arange(len(subject.page_sizes) + 1)).tolist()
         self.is_polygon = self._each_frame(lambda _, frame: frame.mesh is not None)
         self.gutter = subject.gutter or self._measure_gutter()
         self.kept, self.originals = self._look_inside()
@@ -130,15 +130,18 @@ class Survey:
         spacing = USUAL_SPACING if extrude is None else 2 * extrude
         if len(self.rects) == 0:
             return Gutter.of(spacing)
-        page = int(np.diff(self._starts).argmax())
-        size, rects = self.subject.page_sizes[page], self.rects[self.on(page)][:SPACING_SAMPLE]
+        page, rows = max(self.pages(), key=lambda each: each[1].stop - each[1].start)
+        size, rects = self.subject.page_sizes[page], self.rects[rows][:SPACING_SAMPLE]
 
         def quarter_are_within(gap: int) -> bool:
-            return bool((_core.find_bleeding(size, rects, 0, gap) >= 0).mean() >= 0.25)
+            close = int(np.count_nonzero(_core.find_bleeding(size, rects, 0, gap) >= 0))
+            return 4 * close >= len(rects)
 
         least = 2 * (extrude or 0)
         gaps = range(least, least + WIDEST_SPACING + 1)
-        if (found := bisect_left(gaps, True, key=quarter_are_within)) < len(gaps):
+        if quarter_are_within(least):  # As in most atlases.
+            spacing = least
+        elif (found := bisect_left(gaps, True, 1, key=quarter_are_within)) < len(gaps):
             spacing = gaps[found]
         ends = np.array(self.subject.page_sizes)[self.page] - self.rects[:, :2] - self.rects[:, 2:]
         border = int(min(self.rects[:, :2].min(), ends.min()))
@@ -147,22 +150,23 @@ class Survey:
 
 def _clip(subject: Subject) -> NDArray[np.int64]:
     lost = (subject.page < 0) | (subject.page >= len(subject.page_sizes))
-    for frame in np.flatnonzero(lost)[:1].tolist():
+    for frame in lost.nonzero()[0][:1].tolist():
         raise ValueError(
             f"frame {subject.name(frame)!r} is on page {subject.page[frame]}, which does not exist"
         )
     limits = np.array(subject.page_sizes, np.int64).reshape(-1, 2)[subject.page]
-    starts = subject.rects[:, :2].clip(0, limits)
-    ends = (subject.rects[:, :2] + subject.rects[:, 2:]).clip(starts, limits)
-    return np.hstack([starts, ends - starts])
+    starts = np.minimum(np.maximum(subject.rects[:, :2], 0), limits)
+    ends = np.minimum(np.maximum(subject.rects[:, :2] + subject.rects[:, 2:], starts), limits)
+    return np.concatenate([starts, ends - starts], 1)
 
 
 def _first_frames(subject: Subject, rects: NDArray[np.int64]) -> NDArray[np.int64]:
     x, y, width, height = rects.T
-    frames = np.flatnonzero(width * height)
+    frames: NDArray[np.int64] = (width * height).nonzero()[0]
     if subject.names is None:
         return frames[np.argsort(subject.page[frames], kind="stable")]
-    keys = np.stack([width << 32 | height, y << 32 | x, subject.page])[:, frames]
+    keys = np.array([width << 32 | height, y << 32 | x, subject.page]).take(frames, 1)
     order = np.lexsort(keys)
-    is_new = np.diff(keys[:, order], prepend=-1).any(axis=0)
+    keys, is_new = keys.take(order, 1), np.ones(len(order), bool)
+    is_new[1:] = (keys[:, 1:] != keys[:, :-1]).any(axis=0)
     return frames[order[is_new]]
