@@ -130,6 +130,20 @@ def test_unpacking_spares_the_original_art(capsys):
     assert da.read_image(original).shape == (10, 10, 4)
 
 
+def test_a_wildcard_may_bring_our_page_but_not_another_tools(capsys):
+    write(Path(), {"a.png": noise(5, 5)})
+    assert main(["pack", "a.png", "-o", "ui.json"]) == 0
+    again = ["pack", "a.png", "ui.png", "-o", "ui.json"]
+    for _ in range(2):
+        assert main(again) == 0
+        assert list(da.load("ui.json").frames) == ["a.png"]
+        Image.open("ui.png").save("ui.png", optimize=True)
+    Path("ui.json").write_text(Path("ui.json").read_text().replace("dynatlas", "Aseprite"))
+    assert main(again) == 2
+    assert "ui.png is a source" in capsys.readouterr().err
+    assert main(["pack", "ui.json", "ui.png", "-o", "ui.json"]) == 0
+
+
 def test_a_strategy_from_a_file():
     Path("mine.py").write_text("def leftmost(free, w, h):\n    return free[:, 0]\n")
     assert main(["pack", "sprites", "-o", "out/ui.json", "--strategy", "mine.py:leftmost"]) == 0

@@ -77,6 +77,14 @@ def test_one_data_set_may_be_a_mapping_a_layout_or_an_iterator(source):
     assert da.compare(source, "shelf", page=(40, None))["area"] == [800]
 
 
+@pytest.mark.parametrize(
+    ("sizes", "message"), [([(1, 2), (3,)], "different lengths"), (np.ones((4, 3), int), "shape")]
+)
+def test_malformed_sizes_are_not_taken_for_an_image(sizes, message):
+    with pytest.raises(ValueError, match=f"sizes .*{message}"):
+        da.compare({"mine": sizes}, "shelf")
+
+
 def test_the_options_reach_the_packer(capsys):
     flags = ["--only", "-s", "shelf", "--no-trim", "--extrude", "0", "--padding", "4", "--rotate"]
     (row,) = rows(capsys, "sprites", *flags, "--page", "30x64", "--seeds", "3", "--order", "input")

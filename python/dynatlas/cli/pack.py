@@ -8,7 +8,8 @@ from pathlib import Path
 from ..atlas import Atlas
 from ..building import build
 from ..building.blocks import ALPHAS
-from ..formats import FORMATS, atlas_files, format_for
+from ..formats import FORMATS, atlas_files, format_for, is_descriptor
+from ..formats.files import says_ours
 from ..formats.table import extension_of
 from ..output import pages_of
 from ..packing import EFFORTS, ORDERS, STRATEGIES
@@ -97,13 +98,20 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _replaced(output: str, sources: Sequence[str]) -> list[Path]:
-    """The pages now at `output`. Within a source folder, those whose marks an optimizer has
-    stripped count too."""
-    folder = Path(output).parent.resolve()
-    if any(Path(each).is_dir() and folder.is_relative_to(Path(each).resolve()) for each in sources):
-        with suppress(ValueError, OSError):
-            return atlas_files(output)
-    return list(pages_of(Path(output)))
+    """The pages now at `output`, if they may be among the sources. An optimizer may have stripped
+    their marks, or another tool have written them."""
+    folder, paths = Path(output).parent.resolve(), [Path(each).resolve() for each in sources]
+    if not any(folder.is_relative_to(path) or path.parent == folder for path in paths):
+        return []
+    files = set()
+    with suppress(ValueError, OSError):
+        files = {file.resolve() for file in atlas_files(output)}
+    ours = pages_of(Path(output))
+    named = files.intersection(paths)
+    # Another tool's page may be the only copy of a sprite sheet.
+    if named and not (ours or any(map(is_descriptor, named)) or says_ours(Path(output))):
+        raise ValueError(f"{min(named)} is a source, but saving {output} would replace it")
+    return [*files, *ours]
 
 
 def summary(atlas: Atlas, files: Sequence[Path]) -> str:

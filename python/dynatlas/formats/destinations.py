@@ -6,8 +6,7 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from ..output import pages_of
-from .files import page_file, read_descriptor, read_descriptors
-from .model import APP
+from .files import page_file, read_descriptor, read_descriptors, says_ours
 from .table import Format, stem_of
 
 
@@ -37,7 +36,7 @@ def written_before(path: Path, row: Format) -> set[Path]:
     numbered = (path.with_name(f"{stem_of(path)}-{n}{_extension(path)}") for n in count(1))
     siblings = {page.with_suffix(_extension(path)) for page in files}
     for sibling in siblings.union(takewhile(Path.is_file, numbered)) - {path}:
-        if _links(sibling, path) and APP.encode() in sibling.read_bytes():
+        if _links(sibling, path) and says_ours(sibling):
             files.add(sibling)
     if row.name == "godot":
         from .godot import earlier_resources

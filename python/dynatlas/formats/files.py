@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 from ..images import IMAGE_SUFFIXES
 from .limits import MAX_BYTES
-from .model import Descriptor, Sheet
+from .model import APP, Descriptor, Sheet
 from .table import extension_of
 
 _READERS = {".json": "json_sheets", ".plist": "plist", ".xml": "starling", ".atlas": "spine"}
@@ -106,6 +106,11 @@ def atlas_files(path: str | PathLike[str]) -> list[Path]:
     descriptors = read_descriptors(Path(path))
     pages = [page_file(file, sheet) for file, one in descriptors.items() for sheet in one.sheets]
     return [*descriptors, *dict.fromkeys(pages)]
+
+
+def says_ours(descriptor: Path) -> bool:
+    """Whether a descriptor names dynatlas as its writer. An .atlas file has no place for that."""
+    return APP.encode() in descriptor.read_bytes()
 
 
 def holds_sprites(path: str | PathLike[str]) -> bool:

@@ -117,7 +117,11 @@ def _is_data_set(item: Any) -> bool:
     """As opposed to one size or one image."""
     if isinstance(item, str | PathLike | Atlas | Layout | Mapping | Rectangles | Iterator):
         return True
-    return callable(item) or np.shape(item) == (0,) or np.shape(item)[1:] == (2,)
+    if isinstance(item, list | tuple):
+        return not item or isinstance(item[0], Iterable)
+    if hasattr(item, "getbands") or getattr(item, "dtype", None) == np.uint8:
+        return np.shape(item)[1:] == (2,)
+    return callable(item) or np.ndim(item) == 2
 
 
 def _generate(source: Any, seeds: list[int | None], trim: bool, extrude: int) -> list[Rectangles]:

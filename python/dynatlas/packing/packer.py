@@ -79,7 +79,9 @@ def pack(
     searching = built_in == "auto"
     sort = _sort_for(chosen, order)
     if fixed and built_in and not (searching or built_in.startswith("maxrects")):
-        raise ValueError(f"fixed needs 'auto' or a MaxRects strategy, not {built_in!r}")
+        raise ValueError(
+            f"fixed or kept places need 'auto' or a MaxRects strategy, not {built_in!r}"
+        )
     if max_pages is not None:
         whole_number(max_pages, "max_pages", 1, 2**63)
     if names is not None and len(names) != count:
