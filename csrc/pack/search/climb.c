@@ -23,7 +23,6 @@ static da_status prepare_lane(const da_climb *self, int index) {
 }
 
 static void follow(const da_climb *self, da_climber *lane, const da_climber *leader) {
-    if (lane == leader) return;
     lane->now = leader->now;
     if (self->targets) memcpy(lane->best, leader->best, self->count * sizeof(da_item));
     memcpy(lane->attempt, leader->attempt, self->count * sizeof(da_item));

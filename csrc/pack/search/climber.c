@@ -25,9 +25,8 @@ static da_cost bar_for(const da_climb *self, const da_progress *now) {
     return bar;
 }
 
-/* Moves the placed items that end by `level` to the front, and returns how many they are. All that
- * lie above one of them end earlier still, so the order stays one that could have made the layout.
- */
+/* Moves the placed items that end by `level` to the front, and returns how many they are. Whatever
+ * lies above one of them ends earlier still, so each item keeps following those above it. */
 static int32_t split_at_level(da_climber *lane, int32_t level) {
     int32_t kept = 0, beyond = 0;
     for (int32_t i = 0; i < lane->now.placed; i++) {

@@ -1,6 +1,5 @@
-/* Saves pages by having traders find room on the others for the emptiest one's rectangles. It is
- * for pages of few rectangles each, where which of them share a page matters more than how they
- * lie. */
+/* Saves pages: traders find room on the others for the emptiest one's rectangles. Where a page
+ * holds few rectangles, which of them share it matters more than how they lie. */
 #include "pack/search/trader.h"
 
 /* Units of work, each about a nanosecond. */
@@ -47,8 +46,8 @@ static da_status save_a_page(da_searcher *searcher, da_trader *traders, int lane
     while (count < job->count && plan->items[count].page <= DA_MOST_TRADED_PAGES) count++;
     *budget -= (int64_t)LOAD_WORK * (job->count + lanes * count);
     if (count > DA_MOST_TRADED_ITEMS) *budget = 0;
-    for (int i = 0; i<lanes && * budget> 0; i++)
-        DA_TRY(da_load_trader(&traders[i], plan->items, count));
+    if (*budget <= 0) return DA_OK;
+    for (int i = 0; i < lanes; i++) DA_TRY(da_load_trader(&traders[i], plan->items, count));
 
     /* The first pages are often easy to save, so rounds start short. */
     for (int64_t round = FIRST_ROUND; *budget > 0 && !searcher->out_of_time; round *= 2) {

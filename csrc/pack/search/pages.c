@@ -11,8 +11,8 @@ enum {
 /* Moves items in stretches, which keeps a large set's neighbours in the cache together. */
 static void shuffle(da_item *items, int32_t count, int32_t stretch, da_random *random) {
     for (int32_t i = count / stretch - 1; i > 0; i--) {
-        da_item *one = items + i * stretch,
-                *other = items + da_random_below(random, i + 1) * stretch;
+        da_item *one = items + i * stretch;
+        da_item *other = items + da_random_below(random, i + 1) * stretch;
         for (int32_t k = 0; k < stretch; k++) {
             da_item item = one[k];
             one[k] = other[k];
@@ -65,8 +65,8 @@ da_status da_fill_pages(da_searcher *searcher, da_plan *plan, int64_t budget, in
     int64_t page_budget = budget / DA_MAX(DA_MAX(pages, least_pages) - 1, 1);
     if (job->options->groups) {
         DA_TRY(da_queue_groups(searcher, plan->items, job->count));
-    } else if (pool_length(plan->items, job->count, page_area) <
-               job->count) { /* so that each pool is a fair sample */
+    } else if (pool_length(plan->items, job->count, page_area) < job->count) {
+        /* Each pool has to be a fair sample. */
         int32_t stretch = (int32_t)(job->count / pages / STRETCHES_A_PAGE) + 1;
         shuffle(plan->items, job->count, stretch, &searcher->random);
     }
