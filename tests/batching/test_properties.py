@@ -122,7 +122,7 @@ def test_the_published_layout():
         (lambda p: p.remove([0, 2]), "id 2 is not in use"),
         (lambda p: p.colors([0], alpha=0.5), "alpha must hold integers"),
         (lambda p: p.colors([0], alpha=256), "alpha is 256"),
-        (lambda p: p.shader(dialect="hlsl"), "dialect must be"),
+        (lambda p: p.shader(dialect="hlsl"), "unknown dialect"),
         (lambda p: p.effect("}%"), "ends a program"),
         (lambda p: p.additive("glow"), "needs a field of 4 floats"),
     ],

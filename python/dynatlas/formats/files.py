@@ -3,6 +3,7 @@
 import re
 import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib import import_module
 from os import PathLike
 from os.path import isfile, realpath
@@ -125,7 +126,9 @@ def spare(source: str | PathLike[str], target: str | PathLike[str]) -> None:
     A picture of ui.json is easily called ui.png, which is the atlas' own page.
     """
     if Path(target).exists():
-        files = atlas_files(source) if is_descriptor(source) else [source]
+        files = [Path(source)]
+        with suppress(ValueError, OSError):
+            files = atlas_files(source)
         if realpath(target) in map(realpath, files):
             raise FileExistsError(f"{target} is part of {Path(source).name}; name another file")
 

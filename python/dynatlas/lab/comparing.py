@@ -120,7 +120,7 @@ def _is_data_set(item: Any) -> bool:
     if isinstance(item, list | tuple):
         return not item or isinstance(item[0], Iterable)
     if hasattr(item, "getbands") or getattr(item, "dtype", None) == np.uint8:
-        return np.shape(item)[1:] == (2,)
+        return bool(np.shape(item)[1:] == (2,))
     return callable(item) or np.ndim(item) == 2
 
 
