@@ -69,13 +69,21 @@ static PyObject *py_bleed(PyObject *Py_UNUSED(module), PyObject *args) {
     return status == DA_OK ? Py_NewRef(Py_None) : raise_status(status);
 }
 
-static PyObject *py_premultiply(PyObject *Py_UNUSED(module), PyObject *args) {
+static PyObject *change_in_place(PyObject *object, void (*change)(da_image)) {
     da_image image;
-    if (!PyArg_ParseTuple(args, "O&:premultiply", writable, &image)) return NULL;
+    if (!writable(object, &image)) return NULL;
     PyThreadState *thread = release_gil(image);
-    da_premultiply(image);
+    change(image);
     take_gil(thread);
     return Py_NewRef(Py_None);
+}
+
+static PyObject *py_premultiply(PyObject *Py_UNUSED(module), PyObject *image) {
+    return change_in_place(image, da_premultiply);
+}
+
+static PyObject *py_unpremultiply(PyObject *Py_UNUSED(module), PyObject *image) {
+    return change_in_place(image, da_unpremultiply);
 }
 
 static PyObject *py_resize(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -130,7 +138,8 @@ static PyMethodDef methods[] = {
     {"trim", py_trim, METH_VARARGS, "The rectangle of an image's visible texels."},
     {"paste", py_paste, METH_VARARGS, "Copy an image into another, and extrude it to the edges."},
     {"bleed", py_bleed, METH_VARARGS, "Spread colour into clear texels, in place."},
-    {"premultiply", py_premultiply, METH_VARARGS, "Multiply colour by alpha, in place."},
+    {"premultiply", py_premultiply, METH_O, "Multiply colour by alpha, in place."},
+    {"unpremultiply", py_unpremultiply, METH_O, "Divide colour by alpha, in place."},
     {"resize", py_resize, METH_VARARGS, "Fill an image with another of any size."},
     {"scanlines", py_scanlines, METH_VARARGS, "Some rows of an image as PNG scanlines."},
     {"cut", py_cut, METH_VARARGS, "A sprite's block, and the offset of its trimmed part."},

@@ -43,6 +43,9 @@ da_status da_bleed(da_image image, int32_t radius);
 /* Multiplies colour by alpha, rounding to the nearest. */
 void da_premultiply(da_image image);
 
+/* Divides colour by alpha, rounding to the nearest, up to 255. */
+void da_unpremultiply(da_image image);
+
 /* Fills `to` with `from` at another size. Colour is weighted by alpha, so clear texels darken
  * nothing. Neither may be empty. */
 da_status da_resize(da_image to, da_image from);

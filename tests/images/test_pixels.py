@@ -68,6 +68,14 @@ def test_premultiply_rounds_every_pair_of_values_and_can_be_undone():
     assert np.array_equal(da.premultiply(unpremultiply(result)), result)
 
 
+def test_unpremultiply_rounds_every_colour_and_alpha_to_the_nearest():
+    colour, alpha = np.mgrid[:256, :256]
+    image = np.dstack([colour, 255 - colour, colour // 2, alpha])
+    divisor = np.maximum(image[..., 3:], 1)
+    expected = np.dstack([np.minimum((image[..., :3] * 255 + divisor // 2) // divisor, 255), alpha])
+    assert np.array_equal(unpremultiply(image.astype(np.uint8)), expected)
+
+
 @given(sprites(12), st.sampled_from([0.1, 0.33, 0.5, 0.75, 2]))
 def test_rescale_is_the_alpha_weighted_mean(image, scale):
     result = rescale(image, scale)

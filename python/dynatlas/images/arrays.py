@@ -12,6 +12,7 @@ Image: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.uint8]]
 ImageLike: TypeAlias = "ArrayLike | PIL.Image.Image"
 
 MAX_TEXELS = 16384 * 16384
+_BYTE = np.dtype(np.uint8)
 
 
 def check_size(width: int, height: int) -> None:
@@ -25,6 +26,14 @@ def to_rgba(image: ImageLike, name: str = "image") -> Image:
 
     The result may be the caller's own array, so do not write to it. `name` is for errors.
     """
+    if (
+        type(image) is np.ndarray
+        and image.dtype is _BYTE
+        and image.strides[1:] == (4, 1)
+        and image.shape[2] == 4
+        and image.size
+    ):
+        return image  # The checks below would cost as much as copying a small sprite.
     array = _from_pillow(image) if hasattr(image, "getbands") else np.asarray(image)  # type: ignore[arg-type]
     if array.dtype != np.uint8:
         raise TypeError(f"{name} must hold uint8 texels, not {array.dtype}")

@@ -42,9 +42,7 @@ def premultiply(image: ImageLike) -> Image:
 def unpremultiply(image: ImageLike) -> Image:
     """Return a premultiplied `image` with straight alpha. `premultiply` undoes this exactly."""
     result = np.array(to_rgba(image), order="C")
-    alpha = result[..., 3:].astype(np.uint16)
-    colour = (result[..., :3].astype(np.uint16) * 255 + alpha // 2) // np.maximum(alpha, 1)
-    result[..., :3] = np.minimum(colour, 255)
+    _core.unpremultiply(result)
     return result
 
 
