@@ -329,3 +329,11 @@ def test_bad_input_is_named_and_changes_nothing(call, error, words):
     with pytest.raises(error, match=words):
         call(live)
     assert_pages(live, {0: noise(0), 1: noise(1)})
+
+
+def test_a_handle_has_the_uvs_of_its_rectangle():
+    live = da.DynamicAtlas((301, 77))
+    for key in range(1, 20):
+        handle = live.add(key, np.full((key, 2 * key + 1, 4), key, np.uint8))
+        assert handle.uv.dtype == np.float32
+        assert np.array_equal(handle.uv, da.uv.quads([handle.rect], (301, 77))[0])

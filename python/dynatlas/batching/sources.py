@@ -61,15 +61,16 @@ def _in_cocos(items: list[Any], manager: cocos.DynamicAtlasManager) -> Sources:
                 f"textures[{position}] must be a cocos frame or component, not {item!r}"
             )
     distinct = list(dict.fromkeys(items))
-    manager, copies = _without_pixels(manager, distinct)
-    components = {item: _as_component(copy) for item, copy in zip(distinct, copies, strict=True)}
+    components = {item: _as_component(item) for item in distinct}
 
     def packed(item: Any) -> bool:
         frame = components[item].frame
         return frame is not None and bool(frame.packed)
 
-    offered = [item for item in distinct if not (packed(item) or item.refusal)]
-    manager.show(*(components[item] for item in offered))
+    if offered := [item for item in distinct if not (packed(item) or item.refusal)]:
+        manager, copies = _without_pixels(manager, distinct)
+        components = dict(zip(distinct, map(_as_component, copies), strict=True))
+        manager.show(*(components[item] for item in offered))
     reasons = {item: item.refusal or components[item].refusal for item in distinct}
     frames = [components[item].frame for item in items]
     return Sources(

@@ -67,10 +67,10 @@ class Handle:
     @property
     def uv(self) -> NDArray[np.float32]:
         """(4, 2) UVs: BL, BR, TL, TR."""
-        from ..uv import quads
-
-        corners: NDArray[np.float32] = quads([self.rect], self._atlas.page_size)[0]
-        return corners
+        # A game reads this for each sprite in each frame, and `uv.quads` costs much for just one.
+        (x, y, width, height), (across, down) = self.rect, self._atlas.page_size
+        left, top, right, bottom = x / across, y / down, (x + width) / across, (y + height) / down
+        return np.array([left, bottom, right, bottom, left, top, right, top], "f4").reshape(4, 2)
 
     def extract(self) -> NDArray[np.uint8]:
         """Return a copy of the sprite's texels."""
