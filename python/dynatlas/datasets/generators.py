@@ -82,5 +82,5 @@ def _count(count: int) -> int:
     return whole_number(count, "count", 0, MAX_RECTS)
 
 
-def random_for(seed: int) -> np.random.Generator:
+def random_for(seed: int) -> "np.random.Generator":  # In quotes, since NumPy loads it on first use.
     return np.random.default_rng(whole_number(seed, "seed", 0, 2**64))

@@ -4,7 +4,7 @@ They were measured from Debian 12's packages, after trimming clear borders. Spri
 a side are left out. No artwork is included.
 """
 
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,6 @@ def credit(name: str) -> str:
 
 def load(name: str) -> NDArray[np.int32]:
     """The (n, 2) trimmed sprite sizes of one real set."""
-    file = files(__package__) / "sizes" / f"{one_of(name, 'data set', CREDITS)}.txt"
+    file = Path(__file__).with_name("sizes") / f"{one_of(name, 'data set', CREDITS)}.txt"
     with file.open(encoding="utf-8") as lines:
         return np.loadtxt(lines, np.int32)
