@@ -23,6 +23,8 @@ RECORDS = {
     *("analysis.Finding", "analysis.Repack", "analysis.Usage", "uv.Mesh"),
     *("batching.Break", "batching.DrawCalls", "batching.Shader", "formats.Fault", "formats.Format"),
     *("cocos.Page", "cocos.Placement", "cocos.Refusal"),
+    *("dynamic.AtlasFullError", "dynamic.StaleHandleError", "dynamic.Move"),
+    *("dynamic.Slot", "dynamic.Slots", "simulation.Outcome"),
     *("lab.CompiledScore", "lab.Packer", "lab.Strategy"),
 }
 """Public classes that only hold results or settings, so that there is nothing to time."""
@@ -79,15 +81,8 @@ def fill_and_empty(name):
     return lambda w: ALLOCATORS[name]().replay(w.fill_and_empty)
 
 
-def live_atlas(w):
-    live = da.DynamicAtlas(max_pages=64)
-    for name, image in w.sprites.items():
-        live.add(name, image)
-    return live
-
-
 def live_compaction(w):
-    live = live_atlas(w)
+    live = w.fill_live()
     for name in list(w.sprites)[::2]:
         live.remove(name)
     live.compact()
@@ -106,6 +101,14 @@ def cocos_scene(w):
         texture = cocos.Texture(size=size)
         label = cocos.Label(str(number), "char")
         manager.show(cocos.Sprite(cocos.SpriteFrame(texture)), cocos.Skeleton(texture), label)
+
+
+def ten_frames(w):
+    play = da.simulation.Simulation(max_atlas_count=64)
+    for _ in range(10):
+        for name, size in zip(w.sprites, w.size_list, strict=True):
+            play.add(name, size)
+        play.next_frame()
 
 
 def letters(w):
@@ -140,7 +143,6 @@ YARDSTICKS = {
     "guillotiere": replay("guillotiere"),
     "guillotiere: emptying": fill_and_empty("guillotiere"),
     "sprite copy": each(np.ndarray.copy),
-    "sprites kept": lambda w: [image.copy() for image in w.images],
     "Pillow decoding": lambda w: [Image.open(file).convert("RGBA").size for file in w.files],
     "Pillow encoding": lambda w: [pillow_png(image, 1) for image in w.images],
     "Pillow halving": lambda w: [Image.fromarray(page).reduce(2).size for page in w.atlas.pages],
@@ -161,10 +163,11 @@ YARDSTICKS = {
 PARTS = {
     "start": [
         ("`import dynatlas`", lambda w: first_use("import dynatlas"), "import numpy"),
-        ("The same, and a first `pack`",
-         lambda w: first_use("import dynatlas; dynatlas.pack([(1, 1)])"), "import numpy"),
+        ("The same, and a first `pack`, fast",
+         lambda w: first_use(f"import dynatlas; dynatlas.pack({w.size_list}, effort='fast')"),
+         "import numpy"),
         ("The same, and a first `build`",
-         lambda w: first_use(f"import dynatlas; dynatlas.build([{str(w.files[0])!r}])"),
+         lambda w: first_use(f"import dynatlas; dynatlas.build({str(w.folder)!r})"),
          "import numpy"),
     ],
     "packing": [
@@ -186,7 +189,7 @@ PARTS = {
         *((f"`{name}`", each(getattr(da, name)), "sprite copy")
           for name in ("trim", "extrude", "premultiply", "bleed")),
         ("`build`, fast, from arrays", lambda w: da.build(w.sprites, effort="fast"),
-         "sprites kept"),
+         "sprite copy"),
         ("`build`, from files", lambda w: da.build(w.folder), "Pillow decoding"),
     ],
     "formats": [
@@ -195,7 +198,7 @@ PARTS = {
          "sprite copy"),
         ("`load`", lambda w: da.load(w.saved[0]), "page decoding"),
         ("`formats.examine`", lambda w: formats.examine(w.saved[0]), "page decoding"),
-        ("`formats.unpack`", lambda w: formats.unpack(w.atlas, w.fresh()), "Pillow encoding"),
+        ("`unpack`", lambda w: da.unpack(w.atlas, w.fresh()), "Pillow encoding"),
         ("`formats.atlas_files`", lambda w: formats.atlas_files(w.saved[0]), "json.loads"),
         ("`formats.find_atlases`", lambda w: formats.find_atlases(w.saved), "json.loads"),
         ("`formats.is_descriptor`", lambda w: formats.is_descriptor(w.saved[0]), "json.loads"),
@@ -206,13 +209,16 @@ PARTS = {
         ("`Allocator`: fill and empty, shelf", fill_and_empty("shelf"), "etagere: emptying"),
         ("`Allocator`: fill and empty, maxrects", fill_and_empty("maxrects"),
          "guillotiere: emptying"),
-        ("`DynamicAtlas`: add", live_atlas, "sprites kept"),
-        ("`DynamicAtlas`: add, remove, compact", live_compaction, "sprites kept"),
+        ("`DynamicAtlas`: add", lambda w: w.fill_live(), "sprite copy"),
+        ("`DynamicAtlas`: add, remove, compact", live_compaction, "sprite copy"),
+        ("`dynamic.Handle`: get, page and UVs",
+         lambda w: [(each.page, each.uv) for each in map(w.live.get, w.sprites)], "Python loop"),
         ("`cocos.DynamicAtlasManager`, `cocos.SpriteFrame`, `cocos.Texture`", cocos_frames,
-         "sprites kept"),
+         "sprite copy"),
         ("`cocos.Sprite`, `cocos.Skeleton`, `cocos.Label`", cocos_scene, "Python loop"),
         ("`cocos.LetterAtlas`", letters, "Python loop"),
         ("`simulate`", lambda w: da.simulate(w.folder), "Pillow decoding"),
+        ("`simulation.Simulation`: ten frames", ten_frames, "Python loop"),
     ],
     "drawing": [
         *((label, lambda w, task=task: w.uv[task][0](), f"NumPy: {task}")

@@ -46,6 +46,16 @@ class Workload:
         """A path in a new folder."""
         return Path(mkdtemp(dir=self.scratch), name)
 
+    def fill_live(self):
+        live = da.DynamicAtlas(max_pages=64)
+        for name, image in self.sprites.items():
+            live.add(name, image)
+        return live
+
+    @cached_property
+    def live(self):
+        return self.fill_live()
+
     @cached_property
     def sprites(self):
         return {file.name: da.read_image(file) for file in self.files}
