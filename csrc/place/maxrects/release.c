@@ -42,7 +42,8 @@ static bool has_area(box a) {
 
 /* Whether `a` overlaps the freed box and sticks out on that side. */
 static bool reaches_out(box a, box freed, int side) {
-    return (margin(a, side) < margin(freed, side)) & has_area(intersection(a, freed));
+    bool meets = has_area(intersection(a, freed));
+    return (margin(a, side) < margin(freed, side)) & meets;
 }
 
 static da_status reserve_boxes(da_free_list *list, size_t count) {
