@@ -8,20 +8,43 @@
 #define _Thread_local __declspec(thread)
 #endif
 
+/* stb_image loses some of its blocks when it cannot get another, so they are listed here. */
+enum { MOST_BLOCKS = 8 };
+static _Thread_local void *held[MOST_BLOCKS];
+
+static void *hold(size_t size) {
+    for (int i = 0; i < MOST_BLOCKS; i++)
+        if (!held[i]) return held[i] = da_alloc(size, 1);
+    return NULL;
+}
+
+static void release(void *block) {
+    for (int i = 0; i < MOST_BLOCKS; i++)
+        if (held[i] == block) held[i] = NULL;
+    da_free(block);
+}
+
+static void release_all_but(const void *result) {
+    for (int i = 0; i < MOST_BLOCKS; i++) {
+        if (held[i] != result) da_free(held[i]);
+        held[i] = NULL;
+    }
+}
+
 /* stb_image would grow its buffers for as long as the data inflates. */
 static _Thread_local uint64_t largest_buffer;
 
 static void *grow(void *block, size_t old_size, size_t size) {
-    void *moved = size <= largest_buffer ? da_alloc(size, 1) : NULL;
+    void *moved = size <= largest_buffer ? hold(size) : NULL;
     if (!moved || !block) return moved;
     memcpy(moved, block, DA_MIN(old_size, size));
-    da_free(block);
+    release(block);
     return moved;
 }
 
-#define STBI_MALLOC(size) da_alloc(size, 1)
+#define STBI_MALLOC hold
 #define STBI_REALLOC_SIZED grow
-#define STBI_FREE da_free
+#define STBI_FREE release
 #define STBI_ONLY_PNG
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
@@ -70,7 +93,7 @@ static bool is_sound(const uint8_t *file, size_t size) {
     /* stb_image also takes depths that the colour type does not allow. */
     uint8_t depth = file[24], colour = file[25];
     if (depth < 8 && colour != 0 && colour != 3) return false;
-    bool has_colours = colour != 3;
+    bool has_colours = colour != 3, has_data = false;
     for (size_t at = SIGNATURE; size - at >= CHUNK_FRAME;) {
         size_t length = big_endian(file + at);
         const uint8_t *kind = file + at + 4;
@@ -78,6 +101,10 @@ static bool is_sound(const uint8_t *file, size_t size) {
         if (crc_of(kind, 4 + length) != big_endian(kind + 4 + length)) return false;
         if (memcmp(kind, "CgBI", 4) == 0) return false;
         if (memcmp(kind, "IEND", 4) == 0) return has_colours;
+        /* On an empty first IDAT, stb_image copies to a null pointer. */
+        bool is_data = memcmp(kind, "IDAT", 4) == 0;
+        if (is_data && length == 0 && !has_data) return false;
+        has_data |= is_data;
         has_colours |= memcmp(kind, "PLTE", 4) == 0;
         at += CHUNK_FRAME + length;
     }
@@ -98,6 +125,7 @@ da_status da_decode_png(uint8_t *file, size_t size, uint64_t most_texels, da_ima
 
     int w = 0, h = 0;
     uint8_t *rgba = stbi_load_from_memory(start, (int)size + DA_PNG_HEADROOM, &w, &h, NULL, 4);
+    release_all_but(rgba);
     *image = (da_image){rgba, (ptrdiff_t)w * 4, w, h};
     return rgba ? DA_OK : DA_CORRUPT;
 }

@@ -84,6 +84,11 @@ def test_an_index_past_the_palette_is_black(decoder):
     assert decode_image(data).tolist() == [[[97, 98, 99, 255], [0, 0, 0, 255]]]
 
 
+def test_image_data_may_start_with_an_empty_chunk(decoder):
+    data = png_file(3, 2, zlib.compress(scanlines(noise(3, 2))), after=[(b"IDAT", b"")])
+    assert np.array_equal(decode_image(data), noise(3, 2))
+
+
 def test_every_truncation_and_every_flipped_byte_is_refused(decoder):
     data = png_file(3, 2, zlib.compress(scanlines(noise(3, 2))))
     for at in range(len(data)):
