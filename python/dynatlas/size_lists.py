@@ -184,13 +184,16 @@ def _entry_by_header(length: int, columns: dict[str, int], cells: list[str]) -> 
 
 def _list(header: list[str], rows: list[Row]) -> list[Event]:
     parse = partial(_entry_by_header, len(header), _columns(header)) if header else None
+    entries = list(_parsed(rows, parse or _entry_by_position))
+    total = 0
+    for line, (_, _, count) in entries:
+        if (total := total + count) > MOST_ENTRIES:
+            raise ValueError(f"line {line}: a list holds at most {MOST_ENTRIES:,} sizes")
     events: list[Event] = []
     lines: dict[str, int] = {}
-    for line, (name, size, count) in _parsed(rows, parse or _entry_by_position):
+    for line, (name, size, count) in entries:
         if not name or lines.setdefault(name, line) != line:
             name = f"{name} (line {line})" if name else f"line {line}"
-        if len(events) + count > MOST_ENTRIES:
-            raise ValueError(f"line {line}: a list holds at most {MOST_ENTRIES:,} sizes")
         for copy in range(count):
             events.append(Event("add", name if count == 1 else f"{name} #{copy + 1}", size, line))
     if not events:
