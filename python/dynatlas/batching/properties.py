@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from ..checks import whole_number
+from ..locking import Locked, locked
 from ..uv import columns
 from . import shaders
 from .fields import Field, FieldLayout
@@ -17,17 +18,18 @@ Region = tuple[int, int, int, int]
 _FLOAT, _ID = np.dtype(np.float32), np.dtype(np.int64)
 
 
-class PropertyAtlas:
+class PropertyAtlas(Locked):
     """Named float fields for each instance, in an RGBA32F texture.
 
     `fields` maps each name to its number of floats. A sprite carries its instance's id in its
     vertex colour. `layout="published"` is the 128-column layout that existing shaders read.
-    A call that fails changes nothing.
+    A call that fails changes nothing, and threads may share the atlas.
     """
 
     def __init__(
         self, fields: Mapping[str, int], *, layout: str = "grid", max_instances: int | None = None
     ) -> None:
+        super().__init__()
         self._layout = FieldLayout(fields, layout)
         most = self._layout.most_instances
         self.max_instances = (
@@ -73,6 +75,7 @@ class PropertyAtlas:
         """Return the id of a new instance. A known `key` keeps its id, and `values` update it."""
         return int(self.add_many([key], **values)[0])
 
+    @locked
     def add_many(self, keys: int | Iterable[Hashable], /, **values: ArrayLike) -> NDArray[np.int64]:
         """Add a number of instances, or one for each key, and return their ids.
 
@@ -91,15 +94,17 @@ class PropertyAtlas:
         self._write(ids, rows)
         return ids
 
+    @locked
     def set(self, ids: ArrayLike, /, **values: ArrayLike) -> None:
         """Change fields of one id or many. A value is one for all, or one row for each id."""
         chosen = _as_ids(ids)
         self._write(chosen, self._rows(values, len(chosen)))
 
     @overload
-    def get(self, ids: ArrayLike) -> dict[str, Floats]: ...
+    def get(self, /, ids: ArrayLike) -> dict[str, Floats]: ...
     @overload
-    def get(self, ids: ArrayLike, name: str) -> Floats: ...
+    def get(self, /, ids: ArrayLike, name: str) -> Floats: ...
+    @locked
     def get(self, ids: ArrayLike, name: str | None = None) -> Floats | dict[str, Floats]:
         """Return a copy of one field of one id or many, or of all fields by name."""
         if name is None:
@@ -113,6 +118,7 @@ class PropertyAtlas:
         found: Floats = floats[:, 0] if width == 1 else floats
         return found if np.ndim(ids) else found[0]
 
+    @locked
     def remove(self, ids: ArrayLike) -> None:
         """Free one id or many, and forget their keys. Later instances use them again."""
         chosen = np.sort(self._in_use(ids))[::-1]
@@ -124,6 +130,7 @@ class PropertyAtlas:
         for each in self._keys.keys() & freed:
             del self._ids[self._keys.pop(each)]
 
+    @locked
     def colors(self, ids: ArrayLike, alpha: ArrayLike = 255) -> NDArray[np.uint8]:
         """Return the (n, 4) vertex colours that carry `ids`. `alpha` (0 to 255) is the user's."""
         chosen = self._in_use(ids)
@@ -145,10 +152,12 @@ class PropertyAtlas:
         return self._dirty is not None
 
     @property
+    @locked
     def dirty_region(self) -> Region | None:
         """x, y, width and height of a box round the changes. After growth, the whole texture."""
         return self._dirty and self._layout.region(*self._dirty)
 
+    @locked
     def take_dirty(self) -> Region | None:
         """Return `dirty_region` and clear it. Call it once a frame, and upload that region."""
         region, self._dirty = self.dirty_region, None

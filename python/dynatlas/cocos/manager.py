@@ -7,6 +7,7 @@ import numpy as np
 from .._core import MAX_SIDE
 from ..checks import whole_number
 from ..drawable import Drawable
+from ..locking import Locked, locked
 from .assets import SpriteFrame, Texture
 from .letters import LetterAtlas
 from .page import GAP, Page
@@ -25,7 +26,7 @@ class Placement(NamedTuple):
     y: int
 
 
-class DynamicAtlasManager(Drawable):
+class DynamicAtlasManager(Drawable, Locked):
     """Cocos Creator 3.8.5's dynamic atlas, or with `legacy` that of 3.8.3 and earlier."""
 
     def __init__(
@@ -38,6 +39,7 @@ class DynamicAtlasManager(Drawable):
         enabled: bool = True,
         legacy: bool = False,
     ) -> None:
+        super().__init__()
         self.texture_size = whole_number(texture_size, "texture_size", 1, MAX_SIDE)
         self.max_frame_size = whole_number(max_frame_size, "max_frame_size", 0)
         self.max_atlas_count = whole_number(max_atlas_count, "max_atlas_count", 0)
@@ -55,6 +57,7 @@ class DynamicAtlasManager(Drawable):
         return self._enabled
 
     @enabled.setter
+    @locked
     def enabled(self, value: bool) -> None:
         if bool(value) != self._enabled:
             self.reset()
@@ -67,6 +70,7 @@ class DynamicAtlasManager(Drawable):
             return self.index == self.max_atlas_count
         return self.index >= self.max_atlas_count
 
+    @locked
     def insert(self, frame: SpriteFrame) -> Placement | None:
         """Pack a frame. None if it is refused, and `frame.refusal` then says why."""
         _expect(frame, SpriteFrame)
@@ -98,6 +102,7 @@ class DynamicAtlasManager(Drawable):
         self.pages.append(Page(self.texture_size))
         return self.pages[-1]
 
+    @locked
     def show(self, *components: "Component") -> None:
         """Enable sprites, labels and skeletons in one frame, in this order.
 
@@ -111,6 +116,7 @@ class DynamicAtlasManager(Drawable):
         for component in sorted(components, key=lambda each: not each._skips_queue):
             component.refusal = component._show(self)
 
+    @locked
     def delete_frame(self, frame: SpriteFrame) -> None:
         """Restore a packed frame and delete its whole texture, even if other frames use it."""
         _expect(frame, SpriteFrame)
@@ -120,6 +126,7 @@ class DynamicAtlasManager(Drawable):
             frame._restore()
             self.delete_texture(frame.texture)
 
+    @locked
     def delete_texture(self, texture: Texture) -> None:
         """Forget a texture, whose space is not reused, and destroy every page left with none."""
         _expect(texture, Texture)
@@ -130,6 +137,7 @@ class DynamicAtlasManager(Drawable):
                 self.pages.remove(page)
                 self.index -= 1
 
+    @locked
     def reset(self) -> None:
         """Destroy all pages, and return every frame to its own texture."""
         for page in self.pages:
@@ -137,6 +145,7 @@ class DynamicAtlasManager(Drawable):
         self.pages.clear()
         self.index = -1
 
+    @locked
     def launch_scene(self) -> None:
         """What a scene change does: a reset, and an empty letter atlas."""
         self.reset()
@@ -148,6 +157,7 @@ class DynamicAtlasManager(Drawable):
         return sum(4 * page.width * page.height for page in self.pages)
 
     @property
+    @locked
     def occupancy(self) -> float:
         """The share of the pages taken by textures that are not deleted."""
         area = sum(
@@ -157,6 +167,7 @@ class DynamicAtlasManager(Drawable):
         )
         return 4 * area / self.memory if self.pages else 0.0
 
+    @locked
     def snapshot(self) -> "Atlas":
         """Copy the pages and their frames. A frame with no unique name gets a number."""
         from ..atlas import Atlas, Frame
