@@ -4,14 +4,30 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEED := sh scripts/system-packages
 CORE := $(shell find csrc -name '*.[ch]') setup.py pyproject.toml
+C_TOOLS := gcc=gcc libc6-dev libstb-dev clang=clang libclang-rt-dev
+CROSS_TOOLS := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user=qemu-aarch64 \
+    gcc-mingw-w64-x86-64-win32=x86_64-w64-mingw32-gcc wine64
 
-.PHONY: demo test notebooks benchmark benchmark-tools clean
+.PHONY: demo test notebooks benchmark benchmark-tools test-c test-portability fuzz clean
 
 demo: .venv/built
 	$(BIN)/dynatlas demo -o demo
 
 test: .venv/built .venv/test-tools
 	$(BIN)/python -m pytest
+
+# The core without Python: see tests/c.
+test-c:
+	@$(NEED) $(C_TOOLS)
+	$(MAKE) -s -C tests/c same-clang same-address same-thread faults
+
+test-portability:
+	@$(NEED) $(C_TOOLS) $(CROSS_TOOLS)
+	$(MAKE) -s -C tests/c same-arm same-windows
+
+fuzz:
+	@$(NEED) $(C_TOOLS)
+	$(MAKE) -s -C tests/c fuzz
 
 notebooks: .venv/built .venv/test-tools
 	$(BIN)/python notebooks/run.py

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A test build names a header that redefines realloc, calloc and free. */
+#ifdef DA_MEMORY_HOOKS
+#include DA_MEMORY_HOOKS
+#endif
+
 static void *resize(void *block, size_t count, size_t size) {
     if (size != 0 && count > PTRDIFF_MAX / size) return NULL;
     return realloc(block, DA_MAX(count * size, 1));
