@@ -11,7 +11,6 @@ GAP = 2
 SMALL_SIDE = 8
 SIDEWAYS = [(-1, 0), (1, 0), (0, -1), (0, 1)]
 DIAGONALS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
-EDGES = {-1: slice(1), 0: slice(None), 1: slice(-1, None)}
 
 
 class Copy(NamedTuple):
@@ -71,14 +70,9 @@ class Page(Texture):
         shifts = [(0, 0)]
         if bleeding:
             shifts = (DIAGONALS if min(copy.texture.size) <= SMALL_SIDE else []) + SIDEWAYS + shifts
-        height, width, _ = image.shape
-        # Of a shifted upload, only the edge that sticks out stays visible.
-        starts = {-1: (-1, -1), 0: (0, 0), 1: (width, height)}
         for dx, dy in shifts:
-            part = image[EDGES[dy], EDGES[dx]]
-            x, y = copy.x + starts[dx][0], copy.y + starts[dy][1]
-            target = self.pixels[y : y + len(part), x : x + part.shape[1]]
-            target[:] = part[:, : target.shape[1]]
+            target = self.pixels[copy.y + dy :, copy.x + dx :][: len(image), : image.shape[1]]
+            target[:] = image[:, : target.shape[1]]
 
     def _destroy(self) -> None:
         for frame in self.frames:
