@@ -109,7 +109,7 @@ def quarter_turns(rotated: ArrayLike, count: int) -> NDArray[np.uint8]:
     if table.dtype == np.bool_:
         return plain(table, np.bool_).view(np.uint8)
     turns = (table > 0).astype(np.uint8) + (table > 90) + (table > 180)
-    known = (table == turns * np.int16(90)) | (table == 1)
+    known = (table == turns.astype(np.int16) * 90) | (table == 1)
     require(known, table, "rotated", "a bool, or 0, 90, 180 or 270 degrees")
     return plain(turns, np.uint8)
 
