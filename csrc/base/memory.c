@@ -1,4 +1,10 @@
 /* The one place where the core asks for memory. */
+#if defined(__linux__)
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): C11 alone hides madvise */
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
 #include "base/base.h"
 
 #include <stdlib.h>
@@ -9,9 +15,22 @@
 #include DA_MEMORY_HOOKS
 #endif
 
+/* Touching a large block for the first time costs a fault for each page, so ask for huge ones. */
+static void *advised(void *block, size_t size) {
+#if defined(MADV_HUGEPAGE)
+    if (block && size >= (size_t)4 << 20) {
+        size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+    }
+#else
+    (void)size;
+#endif
+    return block;
+}
+
 static void *resize(void *block, size_t count, size_t size) {
     if (size != 0 && count > PTRDIFF_MAX / size) return NULL;
-    return realloc(block, DA_MAX(count * size, 1));
+    return advised(realloc(block, DA_MAX(count * size, 1)), count * size);
 }
 
 void *da_alloc(size_t count, size_t size) { return resize(NULL, count, size); }
