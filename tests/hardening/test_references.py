@@ -14,6 +14,7 @@ import strategies
 from dynatlas import _core
 
 REPEATS = 120
+IMMORTAL = 2**29  # From Python 3.12, the counts of None and its like are vast, and mean nothing.
 SHARED = [None, True, False, _core.Slot, _core.Allocator, _core.DynamicAtlas]
 SHARED += map(np.dtype, ["?", "u1", "i4", "u4", "i8", "f4", "f8"])
 WRONG = [object(), np.zeros((3, 5), complex), np.full((2, 4), -1, np.int32), [[0.5] * 4], [[1], []]]
@@ -39,7 +40,7 @@ def spoiled(arguments):
 
 def assert_steady(action, watched=()):
     """A leak grows with every repeat, while caches fill once."""
-    watched = [*SHARED, *watched]
+    watched = [each for each in (*SHARED, *watched) if sys.getrefcount(each) < IMMORTAL]
 
     def measure(repeats):
         for _ in range(repeats):
