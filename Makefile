@@ -9,6 +9,8 @@ CROSS_TOOLS := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user=qemu-aarch6
     gcc-mingw-w64-x86-64-win32=x86_64-w64-mingw32-gcc wine64
 
 .PHONY: demo test notebooks benchmark benchmark-tools test-c test-portability fuzz clean
+# Targets share apt, the virtual environment and build/c.
+.NOTPARALLEL:
 
 demo: .venv/built
 	$(BIN)/dynatlas demo -o demo

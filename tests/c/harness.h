@@ -14,7 +14,7 @@
 /* A target is `steady` if a failed allocation never changes what it goes on to compute. */
 #define TARGETS(X)                                                                                 \
     /* name, steady, seeded cases */                                                               \
-    X(pack, true, 300)                                                                             \
+    X(pack, true, 800)                                                                             \
     X(allocator, false, 500)                                                                       \
     X(atlas, false, 300)                                                                           \
     X(pixel, true, 1500)                                                                           \

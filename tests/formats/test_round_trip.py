@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import dynatlas as da
@@ -47,12 +47,13 @@ def test_everything_that_the_format_holds_survives(tmp_path, format):
 @pytest.mark.parametrize("format", SAME_NAMES)
 @settings(max_examples=25)
 @given(names=st.lists(st.text(max_size=6), min_size=1, max_size=3, unique=True))
+@example(names=["__BASE"])
 def test_any_name_survives_or_is_refused(tmp_path_factory, format, names):
     atlas, sources = make_atlas(names, pages=1)
     try:
         paths = save(atlas, tmp_path_factory.mktemp("names"), format)
     except ValueError as error:
-        assert format not in JSON
+        assert format not in JSON or "reserves" in str(error)
         assert any(repr(name) in str(error) for name in names)
     else:
         assert_shows(da.load(paths[0]), sources)
