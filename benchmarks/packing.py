@@ -20,8 +20,8 @@ CHART_SETS = ["supertux-150", "supertux-objects", "supertux-creatures"]
 
 
 def cell(result):
-    if result is None:
-        return f"over {strips.TIMEOUT} s"
+    if isinstance(result, str):
+        return result
     return f"{result.waste:.2f}% in {duration(result.seconds)}"
 
 
@@ -75,24 +75,29 @@ def peers():
 def draw_chart(results):
     from matplotlib.figure import Figure
 
-    figure = Figure((11, 3.9), layout="constrained")
+    figure = Figure((11, 4.2), layout="constrained")
     panels = figure.subplots(1, len(results), sharex=True, sharey=True)
     for axes, (name, row) in zip(panels, results.items(), strict=True):
         auto = [row[effort] for effort in ("fast", "good", "best")]
         axes.plot([each.seconds for each in auto], [each.waste for each in auto], color="C0")
-        for label, result in row.items():
-            if result is None:
-                continue
-            colour = "C0" if label in OURS else "0.35"
-            axes.plot(result.seconds, result.waste, "o" if label in OURS else "s", color=colour)
-            offset = (0, -13) if label in ("fast", "good", "best") else (0, 6)
-            style = {"textcoords": "offset points", "ha": "center", "size": 8.5, "color": colour}
-            axes.annotate(label, (result.seconds, result.waste), offset, **style)
-        axes.set(xscale="log", yscale="log", xlabel="time (s)", xlim=(2e-6, 400), ylim=(0.08, 50))
+        for label in OURS:
+            waste, seconds = row[label]
+            axes.plot(seconds, waste, "o", color="C0")
+            offset, side = ((7, -3), "left") if label == "maxrects-bl" else ((-5, -11), "center")
+            style = {"textcoords": "offset points", "ha": side, "size": 9, "color": "C0"}
+            axes.annotate(label, (seconds, waste), offset, **style)
+        others = [label for label in row if label not in OURS]
+        for number, (label, marker) in enumerate(zip(others, "s^vDPX", strict=True), 1):
+            if not isinstance(row[label], str):
+                waste, seconds = row[label]
+                axes.plot(seconds, waste, marker, color=f"C{number}", label=label, markersize=7)
+        axes.set(xscale="log", yscale="log", xlabel="time (s)", xlim=(5e-6, 40), ylim=(0.1, 15))
         axes.set_title(f"{name}: {strips.RECORDED[name]['count']:,} sprites", size=10)
         axes.yaxis.set_major_formatter("{x:g}%")
         axes.grid(alpha=0.25)
     panels[0].set_ylabel("wasted area")
+    handles, _ = panels[0].get_legend_handles_labels()
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False)
     figure.suptitle("dynatlas (blue) and other packers: lower and further left is better", size=11)
     figure.savefig(CHART, dpi=110, metadata={"Software": None})
 

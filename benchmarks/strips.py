@@ -86,12 +86,13 @@ def stb(sizes):
 
 
 def peer(name, sizes):
-    """None if it takes longer than TIMEOUT seconds."""
+    """A Result, or else the reason why there is none."""
     question = json.dumps({"sizes": sizes.tolist(), "width": width_for(sizes)})
     try:
         answer = subprocess.check_output(
             [*COMMANDS[name], name], input=question, text=True, timeout=TIMEOUT
         )
     except subprocess.TimeoutExpired:
-        return None
-    return _judge(sizes, **json.loads(answer))
+        return f"over {TIMEOUT} s"
+    found = json.loads(answer)
+    return _judge(sizes, **found) if found["corners"] else f"none in {found['seconds']:.0f} s"

@@ -1,6 +1,6 @@
 // The strip task with a peer from npm; the same protocol as strip_packers.py.
 import { readFileSync } from "node:fs";
-import { MaxRectsPacker } from "maxrects-packer";
+import { MaxRectsPacker } from "maxrects-packer/dist/maxrects-packer.mjs";
 import potpack from "potpack";
 
 const { sizes, width } = JSON.parse(readFileSync(0, "utf8"));

@@ -1,7 +1,7 @@
 """The strip task with a peer from PyPI. Usage: strip_packers.py PEER < task.json
 
-The task is {"sizes", "width"}, and the answer {"corners", "seconds"}. It imports only the peer,
-so any Python can run it.
+The task is {"sizes", "width"}, and the answer {"corners", "seconds"}, with no corners if the peer
+found no layout. It imports only the peer, so any Python can run it.
 """
 
 import json
@@ -45,6 +45,8 @@ def with_packingsolver(sizes, width):
     parameters = rectangle.OptimizeParameters()
     parameters.time_limit, parameters.verbosity_level = 2, 0
     solution = rectangle.optimize(builder.build(), parameters).solution
+    if solution.number_of_items() < len(sizes):
+        yield None
     corners, kinds = [None] * len(sizes), list(indices.values())
     for item in solution.bin(0).items:
         corners[kinds[item.item_type_id].pop()] = item.x, item.y
