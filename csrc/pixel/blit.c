@@ -1,8 +1,8 @@
 /* Copies texels: upright, turned, and outward into a ring. */
 #include "pixel/texel.h"
 
-/* A turned copy reads down columns. Small tiles keep what it touches in the cache. */
-enum { TILE_W = 8, TILE_H = 32 };
+/* A turned copy reads down columns. Narrow tiles keep what it touches in the cache. */
+enum { TILE_W = 8, TILE_H = 256 };
 
 /* Fills `to` from `origin` on, moving `across` bytes for a step in x and `down` for one in y. */
 DA_INLINE void gather(da_image to, const uint8_t *origin, ptrdiff_t across, ptrdiff_t down) {

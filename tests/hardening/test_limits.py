@@ -37,6 +37,7 @@ REFUSALS = {
     "da.pack(vast(16_000_001, 2, dtype=int))": "16,000,000",
     "da.build({'a': DOT}, page=(32768, 32768))": "32767",
     "da.build({'a': DOT}, extrude=257)": "256",
+    "da.extrude(DOT, 30000)": "256",
     "da.build({'a': DOT}, mip_levels=9)": "mip_levels",
     "da.build({'a': DOT}, scale=100_000)": "limit|fit",
     "da.read_image('vast.png')": "268,435,456",

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..atlas import Atlas
 from ..checks import one_of, whole_number
+from ..images import MAX_RING
 from ..packing import PackError, pack
 from ..parallel import CORES, parallel_map
 from ..progress import Progress, stage
@@ -63,7 +64,7 @@ def build(
     """
     threads = CORES if threads is None else whole_number(threads, "threads", 1)
     cell = 2 ** whole_number(mip_levels, "mip_levels", 0, MAX_MIP_LEVELS)
-    ring = whole_number(extrude, "extrude", 0, 2**MAX_MIP_LEVELS)
+    ring = whole_number(extrude, "extrude", 0, MAX_RING)
     options = _pack_options(options, cell) | {"threads": threads}
     if not isinstance(scale, Real) or not 0 < scale < inf:
         raise ValueError(f"scale must be a number above 0, not {scale!r}")

@@ -4,10 +4,11 @@ from .arrays import MAX_TEXELS, Image, ImageLike, to_rgba
 from .decoding import TAIL, png_decoder, read_image, read_with_tail
 from .encoding import encode_image
 from .folders import IMAGE_SUFFIXES, find_sprites
-from .pixels import bleed, extrude, premultiply, rescale, trim, unpremultiply
+from .pixels import MAX_RING, bleed, extrude, premultiply, rescale, trim, unpremultiply
 
 __all__ = [
     "IMAGE_SUFFIXES",
+    "MAX_RING",
     "MAX_TEXELS",
     "TAIL",
     "Image",

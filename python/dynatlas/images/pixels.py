@@ -6,6 +6,8 @@ from .. import _core
 from ..checks import whole_number
 from .arrays import Image, ImageLike, check_size, to_rgba
 
+MAX_RING = 256
+
 
 def trim(image: ImageLike) -> tuple[Image, tuple[int, int]]:
     """Return a copy of the visible part of `image`, and its (left, top) within the image.
@@ -17,9 +19,7 @@ def trim(image: ImageLike) -> tuple[Image, tuple[int, int]]:
 
 def extrude(image: ImageLike, width: int = 1) -> Image:
     """Return `image` inside a ring of its repeated edge, `width` texels wide."""
-    return _core.cut(to_rgba(image), False, whole_number(width, "width", 0, _core.MAX_SIDE), 0, 0)[
-        0
-    ]
+    return _core.cut(to_rgba(image), False, whole_number(width, "width", 0, MAX_RING), 0, 0)[0]
 
 
 def bleed(image: ImageLike, radius: int = 2) -> Image:
