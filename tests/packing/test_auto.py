@@ -174,7 +174,15 @@ def test_an_exception_in_the_callback_ends_the_search():
         da.pack(da.datasets.load("pingus-40"), time_limit=math.inf, progress=lambda share: 1 / 0)
 
 
-def test_ctrl_c_ends_the_search():
+@pytest.fixture
+def interruptible():
+    """A process that a shell starts in the background ignores Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_ends_the_search(interruptible):
     """The timer's thread gets to run only because the search releases the GIL."""
     timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
