@@ -94,11 +94,12 @@ class PropertyAtlas(Locked):
         self._write(ids, rows)
         return ids
 
-    @locked
     def set(self, ids: ArrayLike, /, **values: ArrayLike) -> None:
         """Change fields of one id or many. A value is one for all, or one row for each id."""
         chosen = _as_ids(ids)
-        self._write(chosen, self._rows(values, len(chosen)))
+        rows = self._rows(values, len(chosen))
+        with self.lock:  # The decorator would cost as much as writing 200 values.
+            self._write(chosen, rows)
 
     @overload
     def get(self, /, ids: ArrayLike) -> dict[str, Floats]: ...
