@@ -189,3 +189,15 @@ def test_ctrl_c_ends_the_search(interruptible):
         timer.start()
         da.pack(da.datasets.load("freeciv"), effort="best", rotate=True)
         timer.cancel()
+
+
+def test_progress_moves_for_a_count_past_32_bits_of_work():
+    shares = []
+
+    def stop_at_first(share):
+        shares.append(share)
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        da.pack(np.full((11_000_000, 2), 4, np.int32), effort="fast", progress=stop_at_first)
+    assert 0 < shares[0] < 0.1

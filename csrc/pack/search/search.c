@@ -191,9 +191,9 @@ static da_status run_stages(search *self, line *lines, int line_count) {
     const da_pack_options *options = searcher->job->options;
     if (options->pins) return run_lines(self, lines, line_count, DA_FAST);
     int stage = DA_FAST;
+    int64_t count = self->job.count;
     for (int i = DA_FAST; i <= (int)options->effort; i++)
-        searcher->planned +=
-            line_count * (budget_for(i, searcher->job->count) + 200 * searcher->job->count);
+        searcher->planned += line_count * (budget_for(i, count) + DA_PASS_WORK * count);
     for (; stage <= (int)options->effort; stage++)
         DA_TRY(run_lines(self, lines, line_count, stage));
 
