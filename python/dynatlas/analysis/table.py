@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from ..text import counted
 from .findings import KINDS
 from .repack import area_of
 from .usage import Usage
@@ -29,11 +30,7 @@ def format_report(report: "Report") -> str:
 
 
 def content(frames: int, pages: int) -> str:
-    return f"{_counted(frames, 'frame')} on {_counted(pages, 'page')}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{counted(frames, 'frame')} on {counted(pages, 'page')}"
 
 
 def memory(size: int) -> str:
@@ -48,7 +45,7 @@ def _outcome(before: int, sizes: list[tuple[int, int]]) -> str:
 
 def _sizes(sizes: Sequence[tuple[int, int]]) -> str:
     if len(sizes) > 3:
-        return _counted(len(sizes), "page")
+        return counted(len(sizes), "page")
     return " + ".join(f"{width}x{height}" for width, height in sizes)
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from ..checks import whole_number
+from ..text import counted
 from ..uv import columns
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class DrawCalls:
         return [Break(position, named[bits]) for position, bits in rows]
 
     def __str__(self) -> str:
-        text = f"{self.count:,} draw call{'s' * (self.count != 1)}"
+        text = counted(self.count, "draw call")
         if self.before != self.count:
             text += f" ({self.before:,} without the atlas)"
         if causes := self.causes:

@@ -13,6 +13,7 @@ from ..formats.files import says_ours
 from ..formats.table import extension_of
 from ..output import pages_of
 from ..packing import EFFORTS, ORDERS, STRATEGIES
+from ..text import counted
 from .options import page_size
 from .progress import progress_bar
 
@@ -119,9 +120,9 @@ def summary(atlas: Atlas, files: Sequence[Path]) -> str:
     distinct = len({(frame.page, frame.rect) for frame in frames.values()})
     sizes = _some([f"{page.shape[1]}x{page.shape[0]}" for page in atlas.pages])
     lines = [
-        _count(len(frames), "sprite")
+        counted(len(frames), "sprite")
         + (f" ({distinct:,} distinct)" if distinct < len(frames) else "")
-        + f" on {_count(len(atlas.pages), 'page')} ({sizes}), {atlas.occupancy:.1%} occupancy"
+        + f" on {counted(len(atlas.pages), 'page')} ({sizes}), {atlas.occupancy:.1%} occupancy"
         + ", premultiplied" * atlas.premultiplied
     ]
     split = [
@@ -132,10 +133,6 @@ def summary(atlas: Atlas, files: Sequence[Path]) -> str:
     if split:
         lines.append(f"animations that span pages (PixiJS cannot play them): {_some(split)}")
     return "\n".join([*lines, f"wrote {_some(list(map(str, files)))}"])
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _some(items: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..cocos import DynamicAtlasManager
 from ..dynamic import DynamicAtlas
+from ..text import counted, number
 
 if TYPE_CHECKING:
     from ..analysis.pictures import Picture
@@ -19,8 +20,8 @@ def format_simulation(result: dict[str, Any]) -> str:
     over_time = result["frames"] > 1
     names = [name for name in columns[0] if over_time or name not in ("Evictions", "Texels moved")]
     lines = [f"{name:<18}" + "".join(f"{column[name]:>14}" for column in columns) for name in names]
-    heading = _counted(result["images"], "image")
-    calls = _counted(result["draw_calls_before"], "draw call")
+    heading = counted(result["images"], "image")
+    calls = counted(result["draw_calls_before"], "draw call")
     if over_time:
         heading += f" loaded after {result['frames']:,} frames"
         calls += " in the mean frame"
@@ -38,7 +39,7 @@ def _refusals(atlases: dict[str, Any]) -> Iterator[str]:
     for (name, reason), who in refusers.items():
         groups.setdefault((who, reason), []).append(name if name.isprintable() else repr(name))
     for (who, reason), names in groups.items():
-        yield "\n  ".join([f"{who} refused {_counted(len(names), 'image')}: {reason}", *names])
+        yield "\n  ".join([f"{who} refused {counted(len(names), 'image')}: {reason}", *names])
 
 
 def _column(title: str, outcome: dict[str, Any]) -> dict[str, str]:
@@ -54,16 +55,8 @@ def _column(title: str, outcome: dict[str, Any]) -> dict[str, str]:
         "Dead copies": f"{outcome['dead']:,}",
         "Evictions": f"{outcome['evicted']:,}",
         "Texels moved": f"{outcome['moved']:,}",
-        "Draw calls": _number(outcome["draw_calls"]),
+        "Draw calls": number(outcome["draw_calls"]),
     }
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{_number(count)} {noun}{'s' * (count != 1)}"
-
-
-def _number(value: float) -> str:
-    return f"{value:,.1f}".removesuffix(".0")
 
 
 def draw_simulation(
@@ -72,9 +65,9 @@ def draw_simulation(
     from ..analysis.drawing import draw_together
 
     labels = [
-        f"{title}: {_counted(outcome['pages'], 'page')}, {outcome['occupancy']:.0%} occupied\n"
-        f"{_counted(outcome['held'], 'image')} held, {outcome['refused']:,} refused, "
-        f"{_counted(outcome['draw_calls'], 'draw call')}"
+        f"{title}: {counted(outcome['pages'], 'page')}, {outcome['occupancy']:.0%} occupied\n"
+        f"{counted(outcome['held'], 'image')} held, {outcome['refused']:,} refused, "
+        f"{counted(outcome['draw_calls'], 'draw call')}"
         for title, outcome in result["atlases"].items()
     ]
     sources = (cocos, live if art else _places(live))
