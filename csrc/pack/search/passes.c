@@ -69,7 +69,7 @@ static da_status try_pass(const da_job *job, const da_algorithm *algorithm, da_s
     if (status == DA_FULL) return DA_OK;
     DA_TRY(status);
     DA_TRY(da_sort_by_place(scratch->items, job->count));
-    da_keep_cheaper(job, best, scratch);
+    da_take_cheaper(job, best, scratch);
     return DA_OK;
 }
 

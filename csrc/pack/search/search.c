@@ -76,7 +76,7 @@ static da_status save_pages(search *self, line *own, int64_t budget) {
     memcpy(self->scratch.items, own->best.items, job->count * sizeof(da_item));
     self->scratch.page_count = own->best.page_count;
     DA_TRY(da_exchange(&self->searcher, &self->scratch, own->least_pages, budget));
-    da_keep_cheaper(job, &own->best, &self->scratch);
+    da_take_cheaper(job, &own->best, &self->scratch);
     return DA_OK;
 }
 

@@ -2,8 +2,9 @@
 #include "base/lanes.h"
 #include "pack/search/beam/run.h"
 
-/* Units of work, each about a nanosecond. */
 enum { ROOMY = 3 }; /* widths of a shape */
+
+/* Units of work, each about a nanosecond. */
 enum { STEP_WORK = 70, REPEAT_WORK = 15, ROW_WORK = 2 };
 
 /* The skyline */
